@@ -1,0 +1,1 @@
+"""Watch gradient descent at work on your own data."""

@@ -1,0 +1,1 @@
+"""What every layer shares: array types, errors, progress, number formats and safe writing."""

@@ -1,0 +1,16 @@
+"""Array types, and a way to walk a long axis in pieces."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    """Slices of at most `size` (at least 1) that cover `length` items."""
+    size = max(size, 1)
+    return [slice(first, min(first + size, length)) for first in range(0, length, size)]

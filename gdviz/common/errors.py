@@ -1,0 +1,27 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Collection
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause.
+
+    `option` names the setting that would mend it, so that the window can point at its field.
+    """
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+def listing(names: Collection[str], most: int = 12) -> str:
+    """Names for a message: "a, b, c and 40 more"."""
+    shown = ", ".join(list(names)[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def require_choice(value: object, choices: Collection[str], option: str) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(
+            f"Unknown {option} “{value}”. Choose from: {listing(choices, 30)}.", option
+        )

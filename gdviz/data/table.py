@@ -1,0 +1,74 @@
+"""A dataset as it was read: named columns of numbers or labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError, listing
+
+Kind = Literal["number", "text", "date"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` is float64, NaN where missing. Text and dates hold indices into `levels`."""
+
+    name: str
+    values: Floats
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()  # sorted, ignoring case
+    identifier: bool = False  # it only names the rows, so it is no default feature
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @cached_property
+    def distinct(self) -> Floats:
+        """The values that occur, in order."""
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    def label(self, value: float) -> str:
+        """One of `values` as the user would write it."""
+        if np.isnan(value):
+            return ""
+        if self.kind == "number":
+            return repr(float(value) + 0.0).removesuffix(".0")
+        return self.levels[int(value)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Columns of equal length and distinct names. Never changed: an edit makes a new table."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()  # what the reader skipped, merged or converted
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def names(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, key: str | int, option: str | None = None) -> Column:
+        """The column with this name, or this number counted from 1."""
+        text = str(key)
+        if isinstance(key, str) and key in self.names:
+            return self.names[key]
+        if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):
+            return self.columns[int(text) - 1]
+        alike = [c for c in self.columns if c.name.casefold() == text.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        raise InputError(
+            f"There is no column “{key}”. The columns are: {listing(self.names)}.", option
+        )
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}: {self.rows:,} rows of {listing(self.names)}>"

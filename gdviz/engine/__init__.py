@@ -1,0 +1,1 @@
+"""Experiments, their descents, and what can be said about them."""

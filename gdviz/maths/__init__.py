@@ -1,0 +1,1 @@
+"""Losses, objectives, optimizers and exact optima: NumPy, with no I/O."""
