@@ -1,0 +1,45 @@
+"""The `gdviz` command."""
+
+import io
+import sys
+
+import click
+
+from gdviz.cli import fit, inspect, window
+from gdviz.common.errors import InputError
+
+
+class _Commands(click.Group):
+    """Without a command's name, the arguments are the window's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["show", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gdviz")
+def gdviz() -> None:
+    """Watch gradient descent at work on your own data.
+
+    `gdviz` alone opens the window, and `gdviz data.csv` opens it on a file.
+    """
+
+
+for command in (window.show, fit.fit, inspect.inspect):
+    gdviz.add_command(command)
+
+
+def main(args: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # old consoles have no α
+    try:
+        sys.exit(gdviz.main(args, "gdviz", standalone_mode=False, windows_expand_args=False))
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+        sys.exit(130)
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else error
+        click.echo(f"gdviz: {message}", err=True)
+        sys.exit(2)

@@ -1,0 +1,61 @@
+"""`gdviz fit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdviz.cli import options
+from gdviz.cli.output import print_json, print_table, progress_bar, say
+from gdviz.common.numbers import count, show
+from gdviz.data.csv_writing import write_csv
+from gdviz.engine.opening import open_experiment
+from gdviz.engine.result import Result, solve
+from gdviz.engine.tables import history_columns
+from gdviz.engine.wording import data_notes, metrics_line, optimum_line, rate_line
+
+
+@click.command()
+@options.experiment
+@options.as_json
+@click.option("--history", type=options.PATH, metavar="OUT.csv", help="Write every iteration.")
+def fit(as_json: bool, history: Path | None, **given: Any) -> None:
+    """Descend with no window, and print the result."""
+    options.refuse_overwriting(given["source"], history)
+    with progress_bar("Working"):
+        result = solve(open_experiment(**given))
+    if history:
+        write_csv(history, history_columns(result.trace))
+    if as_json:
+        print_json(result.to_json())
+    else:
+        _print(result)
+
+
+def _print(result: Result) -> None:
+    trace, landscape = result.trace, result.trace.landscape
+    if design := landscape.design:
+        target = design.target.name + (f" = {design.classes[1]}" if design.classes else "")
+        say(f"{result.model.title()} regression of {target} on {design.table.name}")
+        say(f"{count(design.rows, 'row')} used, {int(design.skipped.sum()):,} skipped")
+        for note in data_notes(result.experiment)[:10]:
+            say(f"  {note}")
+    rate = f"α = {show(result.learning_rate)}"
+    say(", ".join(filter(None, (result.experiment.run.title, rate, rate_line(trace.course)))))
+    say(f"{str(result.status).title()} after {count(result.iterations, 'iteration')}")
+    say()
+    unscaled = landscape.units.unscaled
+    columns = {"descent": [*unscaled(trace.path[-1]), result.cost]}
+    if trace.optimum:
+        columns["exact optimum"] = [*unscaled(trace.optimum.theta), trace.optimum.cost]
+    if landscape.scaled:
+        columns["descent, scaled units"] = [*trace.path[-1], result.cost]
+    cells = ([show(value, 7) for value in values] for values in columns.values())
+    heading = "in the file's units" if design else ""
+    print_table([[heading, *columns], *zip([*landscape.names, "cost J"], *cells, strict=True)])
+    say()
+    for line in filter(None, (optimum_line(trace), metrics_line(result.metrics))):
+        say(line)
+    for finding in result.findings:
+        remedy = f" Remedy: {finding.remedy.label}." if finding.remedy else ""
+        say(f"{finding.title}. {finding.message}{remedy}")

@@ -1,0 +1,61 @@
+"""Numbers as people read and type them."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+from gdviz.common.errors import InputError
+
+
+def show(value: Any, digits: int = 4, *, padded: bool = False) -> str:
+    """`value` to `digits` significant digits. `padded` keeps zeros, so its width holds still."""
+    number = float(value) + 0.0
+    if not math.isfinite(number):
+        return "undefined" if math.isnan(number) else "∞" if number > 0 else "−∞"
+    mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
+    power = int(exponent)
+    if -4 <= power < max(digits, 7):
+        mantissa, suffix = f"{number:,.{max(digits - 1 - power, 0)}f}", ""
+    else:
+        suffix = f"e{power}"
+    if "." in mantissa and not padded:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return (mantissa + suffix).replace("-", "−")
+
+
+def typed(value: float, digits: int = 12) -> str:
+    """`value` as one would type it into a field."""
+    return show(value, digits).replace(",", "").replace("−", "-")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def round_down(value: float, digits: int = 2) -> float:
+    """A positive `value` cut to `digits` significant digits, forgiving rounding error."""
+    mantissa, exponent = f"{value:.11e}".split("e")
+    return float(f"{mantissa[: digits + 1]}e{exponent}")
+
+
+def parse_number(text: str, option: str | None = None) -> float:
+    """A typed number, with either decimal mark."""
+    try:
+        number = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"“{text}” is not a number. Write it like 0.01 or 5e-7.", option)
+    return number
+
+
+def is_number(value: object) -> bool:
+    """Whether `value` is a real number that a float can hold."""
+    return isinstance(value, Real) and abs(value) < 1.79e308  # type: ignore[operator]
+
+
+def require_whole(value: object, low: int, high: int, title: str, option: str) -> None:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(
+            f"{title} must be a whole number from {low:,} to {high:,}, not {value}.", option
+        )

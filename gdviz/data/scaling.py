@@ -1,0 +1,105 @@
+"""Feature scaling, and how parameters translate between one scaling and another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from gdviz.common.arrays import Flags, Floats, blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Each feature's statistics over the m training rows."""
+
+    low: Floats
+    high: Floats
+    mean: Floats
+    deviation: Floats
+    m: int
+
+    @classmethod
+    def of(cls, X: Floats) -> Self:
+        n, m = X.shape
+        low, high, mean, deviation = X.min(axis=1), X.max(axis=1), X.mean(axis=1), np.zeros(n)
+        # In units of a power of two near the range: exact, and safe to square at any size.
+        unit = np.ldexp(1.0, np.frexp(high - low)[1] - 1)
+        for rows in blocks(m, max(100_000 // max(n, 1), 64)):
+            centred = (X[:, rows] - mean[:, None]) / unit[:, None]
+            deviation += np.vecdot(centred, centred)
+        return cls(low, high, mean, np.sqrt(deviation / m) * unit, m)
+
+    def pick(self, features: Flags) -> Self:
+        statistics = (self.low, self.high, self.mean, self.deviation)
+        low, high, mean, deviation = (values[features] for values in statistics)
+        return type(self)(low, high, mean, deviation, self.m)
+
+    @property
+    def constant(self) -> Flags:
+        return self.high - self.low <= 1e-15 * np.abs(self.high)
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Features measured as (x − shift) / unit. Parameters are w₁ … wₙ, then b if there is one."""
+
+    shift: Floats
+    unit: Floats
+    bias: bool
+
+    def matrix(self, X: Floats) -> Floats:
+        """n × m features in these units, above the bias's row of ones."""
+        scaled = np.empty((len(X) + self.bias, X.shape[1]))
+        np.subtract(X, self.shift[:, None], out=scaled[: len(X)])
+        scaled[: len(X)] /= self.unit[:, None]
+        scaled[len(X) :] = 1
+        return scaled
+
+    @np.errstate(all="ignore")
+    def convert(self, theta: Floats, to: "Units") -> Floats:
+        """The parameters (..., p) that make the same predictions in other units."""
+        if to is self:
+            return theta
+        w = theta[..., : len(self.unit)]
+        b = theta[..., len(self.unit) :] + (w @ ((to.shift - self.shift) / self.unit))[..., None]
+        return np.concatenate([w * (to.unit / self.unit), b], axis=-1)
+
+    def convert_slopes(self, slopes: Floats, to: "Units") -> Floats:
+        """Gradients (..., p) in other units. They change as the features do."""
+        dw, db = slopes[..., : len(self.unit)], slopes[..., len(self.unit) :]
+        moved = db * (self.shift - to.shift) if self.bias else 0
+        return np.concatenate([(dw * self.unit + moved) / to.unit, db], axis=-1)
+
+    def unscaled(self, theta: Floats) -> Floats:
+        """The parameters in the file's units."""
+        return self.convert(theta, Units(0 * self.shift, np.ones_like(self.unit), self.bias))
+
+
+@dataclass(frozen=True)
+class Scaling:
+    title: str
+    shift_and_unit: Callable[[Spread], tuple[Floats, Floats]]
+
+    def units(self, spread: Spread, bias: bool) -> Units:
+        """Without a bias nothing is centred, and the user's own intercept stays as it is."""
+        shift, unit = self.shift_and_unit(spread)
+        return Units(shift * bias, np.where(spread.constant, 1.0, unit), bias)
+
+
+SCALINGS = {
+    "zscore": Scaling("Z-score", lambda x: (x.mean, x.deviation)),
+    "zscore-sample": Scaling(
+        "Z-score (m − 1)", lambda x: (x.mean, x.deviation * np.sqrt(x.m / max(x.m - 1, 1)))
+    ),
+    "mean": Scaling("Mean and range", lambda x: (x.mean, x.high - x.low)),
+    "minmax": Scaling("Min–max", lambda x: (x.low, x.high - x.low)),
+    "none": Scaling("None", lambda x: (0 * x.mean, np.ones_like(x.mean))),
+}
+
+
+def standard_units(spread: Spread, bias: bool) -> Units:
+    """Units in which every feature has a mean square of 1: those for solving and for judging."""
+    if bias:
+        return SCALINGS["zscore"].units(spread, bias)
+    return Units(0 * spread.mean, np.hypot(spread.mean, spread.deviation), bias)

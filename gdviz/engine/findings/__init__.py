@@ -1,0 +1,25 @@
+"""What went wrong with a run, in its own numbers, and a change that mends it."""
+
+import numpy as np
+
+from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.findings import of_problem, of_run
+from gdviz.engine.findings.finding import Finding, Remedy
+from gdviz.engine.trace import Trace
+
+__all__ = ["Finding", "Remedy", "findings"]
+
+# A cause comes before its symptoms.
+IMPORTANCE = (
+    "diverged", "undefined", "saddle", "separable", "overfitting", "oscillating",
+    "ill-conditioned", "slow", "noise-floor", "not-unique", "constant-feature", "rows-skipped",
+)  # fmt: skip
+
+
+@np.errstate(all="ignore")
+def findings(trace: Trace) -> list[Finding]:
+    """The most important first. A run under way has only the problem's."""
+    found = [check(trace) for check in of_run.CHECKS] if trace.status else []
+    if isinstance(trace.landscape, DataLandscape):
+        found += [check(trace, trace.landscape) for check in of_problem.CHECKS]
+    return sorted(filter(None, found), key=lambda finding: IMPORTANCE.index(finding.code))

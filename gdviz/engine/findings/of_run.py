@@ -1,0 +1,207 @@
+"""Findings about how a finished run behaved."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.common.numbers import count, round_down, show
+from gdviz.engine.course import automatic_rate, with_start
+from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.descent import MOST_UNASKED, unasked_iterations
+from gdviz.engine.editing import with_scale
+from gdviz.engine.experiment import Experiment
+from gdviz.engine.findings.finding import Finding, Remedy
+from gdviz.engine.findings.forecast import FOREVER, condition, iterations_needed
+from gdviz.engine.function_landscape import FunctionLandscape
+from gdviz.engine.trace import Trace
+from gdviz.maths.optimizers import OPTIMIZERS
+
+
+def diverged(trace: Trace) -> Finding | None:
+    if trace.status != "diverged":
+        return None
+    lr, limit, costs = trace.course.stage.lr, trace.course.stable_rate, trace.costs
+    ending = f" and overflowed after iteration {trace.last:,}" if trace.halted else ""
+    if costs[-1] < min(costs[0], 0):
+        message = f"The function has no floor this way: the cost fell to {show(costs[-1])}{ending}."
+        return Finding("diverged", "Diverged", message)
+    growth = f"the cost went from {show(costs[0])} to {show(costs[-1])}{ending}"
+    if limit and lr >= limit:
+        kind = "limit" if trace.landscape.quadratic else "sure bound"
+        digits = next((d for d in range(3, 12) if show(lr, d) != show(limit, d)), 3)
+        cause = f"α = {show(lr, digits)} is above this data's {kind} of {show(limit, digits)}"
+    else:
+        cause = f"α = {show(lr, 3)} overshoots"
+    return Finding("diverged", "Diverged", f"{cause}: {growth}.", _lower_rate(trace))
+
+
+def undefined(trace: Trace) -> Finding | None:
+    if trace.halted != "undefined":
+        return None
+    x, y = map(show, trace.path[-1])
+    message = f"The step from ({x}, {y}) leads to where the formula has no value, so the run ends."
+    stop = Remedy("Stop before the edge", lambda e: replace(e, iterations=trace.last))
+    return Finding("undefined", "Off the edge", message, stop)
+
+
+def saddle(trace: Trace) -> Finding | None:
+    landscape, end = trace.landscape, trace.path[-1]
+    if not isinstance(landscape, FunctionLandscape) or trace.status != "converged":
+        return None
+    if not landscape.is_saddle(end):
+        return None
+    message = f"The slope is zero at ({show(end[0])}, {show(end[1])}), but it is a saddle or a peak, not a minimum."
+    nudged = trace.course.start + np.array([0.02, 0.01])
+    remedy = Remedy(
+        "Nudge the start", lambda e: with_start(e, landscape, nudged).with_method(optimizer="gd")
+    )
+    return Finding("saddle", "Stuck on a saddle", message, remedy)
+
+
+def oscillating(trace: Trace) -> Finding | None:
+    stage = trace.course.stage
+    if trace.status == "diverged" or stage.batch_size or stage.method.schedule != "constant":
+        return None
+    plain = stage.method.optimizer == "gd"
+    if not plain and trace.status == "converged":
+        return None
+    span = slice(stage.first, min(trace.converged_at or trace.last, stage.first + 200) + 1)
+    steps = np.diff(trace.path[span] if plain else trace.path[-22:], axis=0)
+    lengths = np.hypot.reduce(steps, axis=1)
+    # A bounce: the step turns back on the one before, and is not much shorter.
+    bounces = (np.vecdot(steps[1:], steps[:-1]) < 0) & (lengths[1:] > 0.6 * lengths[:-1])
+    if len(bounces) < 2 or bounces.sum() < min(len(bounces), 5 if plain else 15):
+        return None
+    message = f"At α = {show(stage.lr, 3)} each step overshoots the valley floor and turns back"
+    limit = trace.course.stable_rate
+    if limit and trace.landscape.quadratic:
+        message += f": α is {stage.lr / limit:.0%} of its limit of {show(limit, 3)}"
+    remedy = _lower_rate(trace) if limit or plain else _DECAY
+    return Finding("oscillating", "Zigzagging", message + ".", remedy)
+
+
+def slow(trace: Trace) -> Finding | None:
+    course, stage = trace.course, trace.course.stage
+    if trace.status != "unfinished" or trace.halted or not trace.last:
+        return None
+    if not trace.landscape.reachable(course.start):
+        return None
+    steady = not stage.batch_size and stage.method.schedule == "constant"
+    plain = steady and stage.method.optimizer == "gd"
+    needed = iterations_needed(trace, stage.lr) if plain else None
+    gave_up = course.iterations is None and steady
+    if needed is not None:
+        bouncing = needed == FOREVER and stage.lr >= (course.stable_rate or np.inf)
+        if bouncing or not (gave_up or needed > max(1000, 2 * trace.last)):
+            return None
+        amount = (
+            "over 10¹⁵" if needed == FOREVER else f"about {show(round_down(needed * 1.02, 2), 2)}"
+        )
+        message = (
+            f"At α = {show(stage.lr, 3)} it would need {amount} iterations to converge; "
+            f"it made {trace.last:,}."
+        )
+    elif _still_descending(trace) and (gave_up or _barely_moved(trace)):
+        message = f"After {count(trace.last, 'iteration')} at α = {show(stage.lr, 3)} it is still on its way down."
+    else:
+        return None
+    return Finding("slow", "Slow", message, _speed_up(trace, needed))
+
+
+def noise_floor(trace: Trace) -> Finding | None:
+    stage, optimum = trace.course.stage, trace.optimum
+    if not (stage.batch_size and optimum and trace.status == "unfinished" and trace.last >= 40):
+        return None
+    excess = trace.costs[trace.last // 2 :] - optimum.cost
+    earlier, later = (float(np.median(half)) for half in np.array_split(excess, 2))
+    if (
+        stage.method.schedule not in ("constant", "warm-up")
+        or _still_descending(trace)
+        or later < earlier / 3
+    ):
+        return None
+    message = (
+        f"Batches of {stage.batch_size:,} disagree about the way down, so at α = {show(stage.lr, 3)} "
+        f"the cost hovers about {show(later, 2)} above its minimum."
+    )
+    return Finding("noise-floor", "Noise floor", message, _DECAY)
+
+
+def overfitting(trace: Trace) -> Finding | None:
+    held = trace.validation_costs
+    if held is None or trace.status == "diverged":
+        return None
+    best = int(held.argmin())
+    worse = held[-1] > max(1.25 * held[best], 1.5 * trace.costs[-1])
+    if not (worse and trace.costs[-1] < trace.costs[best]):
+        return None
+    message = (
+        f"The validation cost was lowest at iteration {best:,} ({show(held[best], 3)}) and has risen "
+        f"to {show(held[-1], 3)}, while the training cost fell to {show(trace.costs[-1], 3)}."
+    )
+    remedy = Remedy(f"Stop at {best:,}", lambda e: replace(e, iterations=best))
+    return Finding("overfitting", "Overfitting", message, remedy)
+
+
+CHECKS = (diverged, undefined, saddle, oscillating, slow, noise_floor, overfitting)
+
+_DECAY = Remedy("Let α decay", lambda e: e.with_method(schedule="cosine"))
+NEWTON = Remedy(
+    "Use Newton's method",
+    lambda e: replace(e, iterations=None).with_method(
+        optimizer="newton", lr=None, schedule="constant", batch_size=None
+    ),
+)
+
+
+def _automatic(trace: Trace) -> float:
+    stage = trace.course.stage
+    return automatic_rate(stage.optimizer, trace.landscape, trace.course.start, stage.batch_size)
+
+
+def _lower_rate(trace: Trace) -> Remedy:
+    lr, automatic = trace.course.stage.lr, _automatic(trace)
+    chosen = None if automatic < 0.9 * lr else round_down(lr / 10)
+    return Remedy(f"Use α = {show(chosen or automatic)}", lambda e: e.with_method(lr=chosen))
+
+
+def _speed_up(trace: Trace, needed: int | None) -> Remedy | None:
+    """The gentlest change that gets the run to its end."""
+    landscape, stage, automatic = trace.landscape, trace.course.stage, _automatic(trace)
+    allowed = 0.8 * unasked_iterations(trace.course)
+
+    def run_on(experiment: Experiment) -> Experiment:
+        return replace(experiment, iterations=None)
+
+    if stage.lr < automatic / 2 and (iterations_needed(trace, automatic) or 0) < allowed:
+        return Remedy(f"Use α = {show(automatic)}", lambda e: run_on(e).with_method(lr=None))
+    if isinstance(landscape, DataLandscape) and landscape.scale != "zscore" and landscape.quadratic:
+        scaled = condition(landscape.dataset.fastest(landscape.dataset.units["zscore"]))
+        if scaled and 14 * scaled < allowed:  # an error shrinks a millionfold in 14 κ steps
+            return Remedy("Scale the features", lambda e: run_on(with_scale(e, "zscore")))
+    if needed and needed < MOST_UNASKED:
+        longer = None if needed < allowed else 2 * needed
+        return Remedy("Run to the end", lambda e: replace(e, iterations=longer))
+    return NEWTON if newton_fits(trace) else None
+
+
+def newton_fits(trace: Trace) -> bool:
+    most = OPTIMIZERS["newton"].most_parameters or 0
+    return (
+        trace.landscape.objective.size <= most and trace.course.stage.method.optimizer != "newton"
+    )
+
+
+def _still_descending(trace: Trace) -> bool:
+    """Whether the second half of the run fell by far more than it wobbled."""
+    changes = np.diff(trace.costs[trace.last // 2 :])
+    return bool(-changes.sum() >= 0.2 * np.abs(changes).sum())
+
+
+def _barely_moved(trace: Trace) -> bool:
+    floor = trace.optimum.cost if trace.optimum else None
+    return (
+        floor is not None
+        and trace.last >= 50
+        and trace.costs[-1] - floor > (trace.costs[0] - floor) / 2
+    )

@@ -1,0 +1,73 @@
+"""The landscape of a test function or a typed formula."""
+
+import numpy as np
+
+from gdviz.common.arrays import Flags, Floats
+from gdviz.data.scaling import Units
+from gdviz.engine.landscape import TOLERANCE, Landscape, Optimum
+from gdviz.maths.formula import Formula
+from gdviz.maths.functions import function_for
+from gdviz.maths.objective import Terrain
+from gdviz.maths.optimum import NoMinimum
+
+
+class FunctionLandscape(Landscape):
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.function = function_for(source)
+        self.objective = Formula(self.function.formula)
+        self.units = Units(np.zeros(2), np.ones(2), bias=False)
+        self.names = self.symbols = ["x", "y"]
+        low, high = np.array(self.function.corners, dtype=float)
+        self._grid = np.stack(np.meshgrid(*np.linspace(low, high, 41).T), axis=-1).reshape(-1, 2)
+        self._costs = self.objective.cost(self._grid)
+        self._bends = self._curvatures(self._grid)
+        self._reach = float((high - low).max() / 2)
+        self.default_start = self._defined_near(np.array(self.function.start, dtype=float))
+
+    def _defined_near(self, point: Floats) -> Floats:
+        usable = self._grid[np.isfinite(self._costs + self._bends.sum(axis=-1))]
+        if np.isfinite(self.objective.cost(point)) or not len(usable):
+            return point
+        return usable[np.abs(usable - np.abs(point)).sum(axis=1).argmin()]  # type: ignore[no-any-return]
+
+    def _curvatures(self, points: Floats) -> Floats:
+        H = self.objective.hessian(points)
+        defined = np.isfinite(H).all(axis=(-2, -1))[..., None]
+        return np.where(defined, np.linalg.eigvalsh(np.where(defined[..., None], H, 0)), np.nan)
+
+    def optimum(self, start: Floats) -> Optimum | NoMinimum:
+        minima = self.stars(start)
+        if not minima:
+            return NoMinimum.UNKNOWN
+        nearest = min(minima, key=lambda point: float(np.abs(point - start).max()))
+        return Optimum(nearest, float(self.objective.cost(nearest)), len(minima) == 1)
+
+    def arrived(self, path: Floats, gradients: Floats, start: Floats) -> Flags:
+        first = float(np.hypot(*self.objective.gradient(start)))
+        flat = max(TOLERANCE * min(first, 1), 1e-12 * first, 1e-14 * bool(self.function.minima))
+        return np.hypot(*gradients.T) <= flat  # type: ignore[no-any-return]
+
+    def is_saddle(self, point: Floats) -> bool:
+        """Whether the ground curves downward somewhere around `point`."""
+        least, most = self._curvatures(point)
+        return bool(least < -1e-9 * abs(most))
+
+    def terrain(self, start: Floats, batch_size: int | None) -> Terrain:
+        # A descent stays below its start, so only the ground down there can trip it.
+        below = self._bends[self._costs <= self.objective.cost(start)]
+        bends = np.abs(np.vstack([below, self._curvatures(start)]))
+        bends = bends[np.isfinite(bends).all(axis=1)]
+        slope = float(np.nan_to_num(np.abs(self.objective.gradient(start)).max()))
+        steepest = max(float(bends.max(initial=0)), slope / self._reach) or 1.0
+        flattest = float(np.median(bends.min(axis=1))) if len(bends) else 0.0
+        return Terrain(steepest, flattest or steepest, self._reach)
+
+    def reachable(self, start: Floats) -> bool:
+        return True
+
+    def stars(self, start: Floats) -> list[Floats]:
+        return [np.array(point, dtype=float) for point in self.function.minima]
+
+    def scenery(self) -> list[Floats]:
+        return [np.array(corner, dtype=float) for corner in self.function.corners]

@@ -1,0 +1,28 @@
+"""Share blocks of NumPy work between cores."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gdviz.common.arrays import blocks
+
+T = TypeVar("T")
+
+CORES = min(os.cpu_count() or 1, 4)  # beyond that, threads queue for the interpreter
+_pool = ThreadPoolExecutor(2 * CORES, thread_name_prefix="gdviz-maths")
+
+
+def side_by_side(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> list[T]:
+    """`work(*task)` for each task, in order."""
+    errors = np.geterr()
+
+    def run(share: slice) -> list[T]:
+        with np.errstate(**errors):
+            return [work(*task) for task in tasks[share]]
+
+    mine, *others = blocks(len(tasks), max(-(-len(tasks) // CORES), 4))
+    futures = [_pool.submit(run, share) for share in others]
+    return run(mine) + [result for future in futures for result in future.result()]
