@@ -1,12 +1,16 @@
 """gdviz from Python. Keywords are the command line's options, with `_` for `-`."""
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gdviz.common.errors import InputError
 from gdviz.data.reading import read_table
 from gdviz.data.table import Table
+from gdviz.engine.homework import Verdict, check_function
 from gdviz.engine.opening import open_experiment, take_reading
 from gdviz.engine.result import Result, solve
 
@@ -22,3 +26,9 @@ def load(path: str | PathLike[str], **options: Any) -> Table:
     if options:
         raise InputError(f"Unknown reading option “{next(iter(options))}”.")
     return read_table(Path(path), reading)
+
+
+def check_gradient(gradient: Callable[..., Any], X: Any, y: Any = None, **options: Any) -> Verdict:
+    """Check `gradient(X, y, w, b)`, which gives dw and db in either order. Nothing is scaled."""
+    experiment = open_experiment(X, y, **{"scale": "none"} | options)
+    return check_function(gradient, experiment, flat=np.ndim(X) == 1)

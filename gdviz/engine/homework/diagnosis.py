@@ -1,0 +1,111 @@
+"""Search the ways of numbering and of going wrong for one that reproduces a history."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from gdviz.common.errors import InputError, listing
+from gdviz.common.numbers import show, typed
+from gdviz.data.scaling import SCALINGS
+from gdviz.engine.course import Course
+from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.homework.history import History
+from gdviz.engine.homework.mistakes import Gradient, Mistake, mistakes
+from gdviz.engine.homework.numbering import Numbering, numberings, stridden
+from gdviz.engine.homework.rate import find_rate
+from gdviz.engine.homework.replay import Replay
+
+CUT_OFF = 2  # the misfit of a number that was cut short instead of rounded
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    numbering: Numbering
+    right: Replay
+    miss: tuple[int, int] | None = None  # row and column of the first wrong number
+    causes: list[Mistake] = field(default_factory=list)  # each reproduces every number
+
+
+def diagnose(course: Course, history: History) -> Diagnosis:
+    """The plainest account of `history`. Guesses at its format come after the likely mistakes."""
+    plain, spaced = numberings(history), stridden(history)
+    known = list(mistakes(course.landscape))
+
+    @cache
+    def replay(gradient: Gradient | None) -> Replay:
+        return Replay(course, [*plain, *spaced], gradient)
+
+    right = replay(None)
+
+    def wrong(numbering: Numbering, causes: list[Mistake]) -> Diagnosis:
+        return Diagnosis(numbering, right, right.first_miss(history, numbering), causes)
+
+    def reproducing(numbering: Numbering, most: float) -> list[Mistake]:
+        found: dict[str, Mistake] = {}
+        for one in known:
+            miss = one.code in found or replay(one.gradient).first_miss(
+                history, numbering, one.cost, most
+            )
+            if not miss:
+                found[one.code] = one
+        return list(found.values())
+
+    def innocent(among: Sequence[Numbering], most: float = 1) -> Iterator[Diagnosis]:
+        for numbering in among:
+            if not right.first_miss(history, numbering, None, most):
+                yield Diagnosis(numbering, right)
+
+    def mistaken(among: Sequence[Numbering], most: float = 1) -> Iterator[Diagnosis]:
+        for numbering in among:
+            if causes := reproducing(numbering, most):
+                yield wrong(numbering, causes + _other_rate(course, history, numbering))
+
+    def accounts() -> Iterator[Diagnosis]:
+        yield from innocent(plain)
+        yield from mistaken(plain)
+        yield from innocent(spaced)
+        for numbering in plain:
+            if causes := _other_rate(course, history, numbering):
+                yield wrong(numbering, causes)
+        yield from innocent(plain, CUT_OFF)
+        yield from mistaken(plain, CUT_OFF)
+        for words, other in _other_problems(course, history):
+            attempt = Replay(other, plain)
+            for numbering in plain:
+                if not attempt.first_miss(history, numbering):
+                    yield wrong(numbering, [Mistake("unknown", words)])
+        yield from mistaken(spaced)
+
+    return next(accounts(), None) or max(
+        (wrong(numbering, []) for numbering in plain), key=lambda found: (found.miss or (0, 0))[0]
+    )
+
+
+def _other_rate(course: Course, history: History, numbering: Numbering) -> list[Mistake]:
+    if (rate := find_rate(course, history, numbering)) is None:
+        return []
+    words = f"the learning rate is {show(rate, 6)} instead of {show(course.stage.lr, 6)}"
+    return [Mistake("other-learning-rate", words)]
+
+
+def _other_problems(course: Course, history: History) -> Iterator[tuple[str, Course]]:
+    """Right code may have been run with other settings than those it is checked against."""
+    first, landscape = history.values[0, :-1], course.landscape
+    if not np.isnan(first).any() and (first != course.start).any():
+        words = f"the start is {listing([typed(value) for value in first], 6)}"
+        yield f"{words}; set that start to compare", replace(course, origin=tuple(first.tolist()))
+    if not isinstance(landscape, DataLandscape):
+        return
+    others = [
+        (f"the scaling is “{scale}”, not “{landscape.scale}”; choose it to compare", scale, None)
+        for scale in SCALINGS
+        if scale != landscape.scale
+    ]
+    for words, scale, l2 in [*others, ("the L2 penalty is left out", landscape.scale, 0.0)]:
+        try:
+            other = DataLandscape(landscape.dataset, scale, landscape.l2 if l2 is None else l2)
+        except InputError:  # too extreme to descend in those units
+            continue
+        yield words, replace(course, landscape=other)
