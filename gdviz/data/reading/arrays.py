@@ -1,0 +1,112 @@
+"""Tables from values that are already in memory: arrays, lists and data frames."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError
+from gdviz.data.reading.assembly import assemble
+from gdviz.data.reading.limits import require_shape
+from gdviz.data.reading.options import GUESS, ReadOptions
+from gdviz.data.table import Column, Table
+
+Named = list[tuple[str, Any]]
+
+
+def table_from_columns(name: str, columns: Mapping[str, ArrayLike]) -> Table:
+    """Each column holds numbers, booleans or text, with None or NaN where a value is missing."""
+    return assemble(name, *convert_columns(columns.items()))
+
+
+def table_from_arrays(X: Any, y: Any = None) -> Table:
+    """A copy of X, with a row for each example, and of y as the last column."""
+    named = _features(X)
+    if y is not None:
+        target = as_array(y, "y")
+        if target.ndim == 0 or target.size != max(target.shape):
+            raise InputError(
+                f"y must hold one value for each row, but its shape is {target.shape}."
+            )
+        if named and (rows := len(as_array(named[0][1], "X", 1))) != target.size:
+            hint = " Transpose X: a row is an example." if len(named) == target.size else ""
+            raise InputError(f"X has {rows:,} rows, but y has {target.size:,} values.{hint}")
+        title = next(iter(y.columns)) if hasattr(y, "columns") else getattr(y, "name", None)
+        named.append((title if isinstance(title, str) and title else "y", target.ravel()))
+    return assemble("the arrays", *convert_columns(named))
+
+
+def convert_columns(
+    named: Iterable[tuple[str, Any]], options: ReadOptions = GUESS
+) -> tuple[list[Column], list[str]]:
+    """Columns and notes. Text goes through the same rules as the cells of a file."""
+    columns: list[Column] = []
+    notes: list[str] = []
+    for name, values in named:
+        array = as_array(values, f"Column “{name}”", 1)
+        if columns and len(array) != len(columns[0].values):
+            raise InputError(
+                f"Column “{name}” has {len(array):,} values, "
+                f"but “{columns[0].name}” has {len(columns[0].values):,}."
+            )
+        if array.dtype.kind in "biuf" or not array.size:
+            columns.append(Column(name, _finite(array)))
+        else:
+            from gdviz.data.reading.columns import column_of_objects  # imports polars
+
+            columns.append(column_of_objects(name, array, options, notes))
+    return columns, notes
+
+
+def as_array(values: Any, title: str, dimensions: int | None = None) -> NDArray[Any]:
+    """`values` as an array of floats if they are all numbers or None, else as they are."""
+    if isinstance(values, np.ma.MaskedArray):
+        values = np.where(np.ma.getmaskarray(values), np.array(None), values.data)
+    # A list stays objects at first, or one word in it would turn its NaNs into text.
+    try:
+        array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+        if array.dtype == object:
+            kinds = set(map(type, array.flat))
+            if any(issubclass(kind, list | tuple | dict | set | np.ndarray) for kind in kinds):
+                raise ValueError("its rows differ in length")
+            if all(issubclass(kind, Real | np.bool_ | None) for kind in kinds):
+                array = array.astype(float)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise InputError(f"{title} is not a table of numbers or text: {error}.") from error
+    if array.dtype.kind in "cV":
+        raise InputError(f"{title} must hold real numbers or text, not {array.dtype.name}.")
+    if dimensions not in (None, array.ndim):
+        raise InputError(f"{title} must be a list of values, but its shape is {array.shape}.")
+    return array
+
+
+def _features(X: Any) -> Named:
+    if isinstance(X, Mapping):
+        return [(str(name), values) for name, values in X.items()]
+    if hasattr(X, "columns"):
+        series = [column for _, column in X.items()] if hasattr(X, "items") else list(X)
+        return [(_own_name(column, place), column) for place, column in enumerate(series, 1)]
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        return [(name, X[name]) for name in X.dtype.names]
+    array = as_array(X, "X")
+    if array.ndim == 1:
+        return [(_own_name(X, 1), array)]
+    if array.ndim != 2:
+        raise InputError(f"X must have rows and columns, but its shape is {array.shape}.")
+    require_shape(*array.shape)
+    return [(f"x{place}", column) for place, column in enumerate(array.T, 1)]
+
+
+def _own_name(series: Any, place: int) -> str:
+    name = getattr(series, "name", None)
+    return f"x{place}" if name is None or name == "" or isinstance(name, int) else str(name)
+
+
+def _finite(array: NDArray[Any]) -> Floats:
+    with np.errstate(all="ignore"):
+        values = array.astype(float)
+    values[np.isinf(values)] = np.nan
+    return values

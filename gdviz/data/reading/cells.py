@@ -1,0 +1,129 @@
+"""What one cell holds: a number in some style, a date, a word, or nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from gdviz.common.arrays import Flags, Floats, Indices
+
+# The kinds of cell. Those after WORD are values; those after DATE are numbers.
+EMPTY = 0
+MISSING = 1
+DASH = 2  # missing among numbers, but a label among labels
+WORD = 3
+DATE = 4
+NUMBER = 5  # reads the same with either decimal mark
+POINT = 6  # 1.5
+COMMA = 7  # 1,5
+POINT_OR_THOUSANDS = 8  # 1.236
+COMMA_OR_THOUSANDS = 9  # 1,236
+KINDS = 10
+
+_MISSING = (
+    r"(?i)^(\?+|na|n/a|n\.a\.?|nan|nat|null|<na>|\\n|[-+−]?(∞|inf)|err:[0-9]+|###+"
+    r"|#(n/a( n/a)?|n/?[avdb]|div/0!|\p{L}+[!?]|¡\p{L}+!))$"
+)
+_DASH = r"(?i)^([-–—−.]+|none|nil|missing|unknown|n\.?d\.?)$"
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\p{L}*\.?"
+_TIME = r"\d{1,2}[:.]\d\d([:.]\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?\d\d)?"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|\d{4}[-/]\d\d|\d\d?/\d{4}"
+    rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ,]*\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
+)
+_DATE = rf"(?i)^(({_DAY})(,?[ t]{_TIME})?|{_TIME})$".replace(r"\d", "[0-9]")
+_CURRENCY = r"([A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|INR|JPY|Rs\.?|kr\.?|zł|Kč)"
+_DECORATION = rf"^['=]?\"?(?<sign>[-+]?)\s*{_CURRENCY}?\s*(?<digits>.*?)\s*({_CURRENCY}|%)?['\"]?$"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Cells in one flat run. In `values`, both 1.236 and 1,236 stand as 1.236."""
+
+    texts: pl.Series
+    kinds: Indices
+    values: Floats
+
+
+def classify(texts: pl.Series) -> Cells:
+    """`texts` are stripped, and none is null."""
+    cast = texts.cast(pl.Float64, strict=False)
+    values = cast.to_numpy(writable=True)
+    kinds = np.full(len(texts), NUMBER, np.uint8)
+    kinds[_matches(texts, r"\.")] = POINT
+    kinds[_matches(texts, r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$")] = POINT_OR_THOUSANDS
+    kinds[~np.isfinite(values)] = MISSING
+    if (odd := cast.is_null()).any():
+        # Labels repeat, so each spelling is looked at once.
+        spellings = texts.filter(odd).unique()
+        which = texts.filter(odd).cast(pl.Enum(spellings)).to_physical().to_numpy()
+        odd_kinds, odd_values = _classify_odd(spellings)
+        kinds[odd.to_numpy()], values[odd.to_numpy()] = odd_kinds[which], odd_values[which]
+    values[kinds < NUMBER] = np.nan
+    return Cells(texts, kinds, values)
+
+
+def classify_objects(objects: Sequence[Any]) -> Cells:
+    """For cells that come typed. One that is a number already has no style to be in doubt of."""
+    texts = pl.Series([_spell(cell) for cell in objects], dtype=pl.String)
+    cells = classify(texts.str.strip_chars())
+    typed = np.array([not isinstance(cell, str | bytes) for cell in objects], bool)
+    cells.kinds[typed & (cells.kinds > NUMBER)] = NUMBER
+    return cells
+
+
+def join(parts: Sequence[Cells]) -> Cells:
+    return Cells(
+        pl.concat([part.texts for part in parts]),
+        np.concatenate([part.kinds for part in parts]),
+        np.concatenate([part.values for part in parts]),
+    )
+
+
+def _spell(cell: Any) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
+
+
+def _classify_odd(texts: pl.Series) -> tuple[Indices, Floats]:
+    """Cells that are not numbers as a program would write them."""
+    bare = (
+        texts.str.replace_all("[−–‐‑]", "-")
+        .str.replace(r"^\((.*)\)$", "-$1")  # an accountant's minus
+        .str.replace(_DECORATION, "${sign}${digits}")
+        .str.replace(r"[dD]([-+][0-9]+)$", "e$1")  # Fortran's exponent
+    )
+    point, comma = _read_with(bare, ".", ","), _read_with(bare, ",", ".")
+    has_point, has_comma = np.isfinite(point), np.isfinite(comma)
+    rules = {
+        EMPTY: (texts == "").to_numpy(),
+        MISSING: _matches(texts, _MISSING),
+        NUMBER: has_point & (point == comma),
+        POINT_OR_THOUSANDS: has_point & (np.abs(point) < np.abs(comma)),
+        COMMA_OR_THOUSANDS: has_point & has_comma,
+        POINT: has_point,
+        COMMA: has_comma,
+        DASH: _matches(texts, _DASH),
+        DATE: _matches(texts, _DATE),
+    }
+    kinds = np.select(list(rules.values()), list(rules), WORD)
+    return kinds, np.where(np.isin(kinds, (COMMA, COMMA_OR_THOUSANDS)), comma, point)
+
+
+def _read_with(bare: pl.Series, decimal: str, thousands: str) -> Floats:
+    group = rf"[{thousands}'’ \u00a0\u202f\u2009]"
+    whole = rf"[0-9]*|[1-9][0-9]{{0,2}}({group}[0-9]{{3}})+"
+    if thousands == ",":
+        whole += r"|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
+    fits = _matches(bare, rf"^[-+]?({whole})([{decimal}][0-9]*)?([eE][-+]?[0-9]+)?$")
+    plain = bare.str.replace_all(group, "").str.replace(",", ".", literal=True)
+    return np.where(fits, plain.cast(pl.Float64, strict=False).to_numpy(), np.nan)
+
+
+def _matches(texts: pl.Series, pattern: str) -> Flags:
+    return texts.str.contains(pattern).to_numpy()

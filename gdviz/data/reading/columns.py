@@ -1,0 +1,128 @@
+"""Decide what each column holds, and make the table. Text and workbooks both end here."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.common import progress
+from gdviz.common.arrays import Indices
+from gdviz.common.errors import listing
+from gdviz.data.reading import cells
+from gdviz.data.reading.assembly import assemble, mark_identifiers
+from gdviz.data.reading.decimal_mark import settle_decimal
+from gdviz.data.reading.labels import APOSTROPHE, label_column
+from gdviz.data.reading.layout import Layout, find_layout
+from gdviz.data.reading.options import ReadOptions
+from gdviz.data.reading.rows import Rows, quoted
+from gdviz.data.table import Column, Table
+
+STRAY_SHARE = 0.05
+
+
+def table_from_rows(name: str, rows: Rows, options: ReadOptions) -> Table:
+    layout = find_layout(rows, options.header)
+    notes = list(layout.notes)
+    columns, _ = read_columns(rows, layout.body, titles(layout), options, notes)
+    return finish(name, layout, columns, notes)
+
+
+def titles(layout: Layout) -> list[str]:
+    """What notes call the columns."""
+    return [name or f"col{place}" for place, name in enumerate(layout.names, 1)]
+
+
+def finish(name: str, layout: Layout, columns: Sequence[Column], notes: list[str]) -> Table:
+    """Give the columns their names from the header, and drop the empty ones around the table."""
+    named = [
+        replace(column, name=re.sub(APOSTROPHE, r"\1", title))
+        for column, title in zip(columns, layout.names, strict=True)
+    ]
+    used = [place for place, c in enumerate(named) if c.name or c.missing < len(c.values)]
+    if layout.headed:
+        return assemble(name, mark_identifiers([named[place] for place in used]), notes)
+    return assemble(name, named[used[0] : used[-1] + 1] if used else [], notes)
+
+
+def column_of_objects(
+    name: str, objects: NDArray[Any], options: ReadOptions, notes: list[str]
+) -> Column:
+    """One column of a typed source, such as a data frame, that is not all numbers."""
+    listed = objects.astype(str).tolist() if objects.dtype.kind == "M" else objects.tolist()
+    body = np.arange(len(listed))
+    rows = Rows(cells.classify_objects(listed), np.ones_like(body), body + 1)
+    return read_columns(rows, body, [name], options, notes)[0][0]
+
+
+def read_columns(
+    rows: Rows, body: Indices, names: Sequence[str], options: ReadOptions, notes: list[str]
+) -> tuple[list[Column], str | None]:
+    """The columns, and the decimal mark if it is known. Adds to `notes`."""
+    starts = rows.starts[body]
+    tallies = np.array(
+        [
+            np.bincount(rows.cells.kinds[starts + p], minlength=cells.KINDS)
+            for p in range(len(names))
+        ]
+    )
+    numeric = [place for place, tally in enumerate(tallies) if _holds_numbers(tally)]
+    decimal = options.decimal or settle_decimal(rows, body, numeric, tallies[numeric].sum(axis=0))
+    columns = []
+    for place, name in enumerate(names):
+        progress.report(0.9 + 0.1 * place / len(names))
+        columns.append(
+            _column(rows, body, starts + place, name, decimal or ".", options.keep_case, notes)
+        )
+    return columns, decimal
+
+
+def _holds_numbers(tally: Indices) -> bool:
+    numbers, strays = tally[cells.NUMBER :].sum(), tally[cells.WORD] + tally[cells.DATE]
+    if not numbers:
+        return not strays and not tally[cells.DASH]
+    return bool(strays < numbers and strays <= max(1, STRAY_SHARE * tally.sum()))
+
+
+def _column(
+    rows: Rows,
+    body: Indices,
+    at: Indices,
+    name: str,
+    decimal: str,
+    keep_case: bool,
+    notes: list[str],
+) -> Column:
+    kinds = rows.cells.kinds[at]
+    kinds[kinds == (cells.COMMA if decimal == "." else cells.POINT)] = cells.WORD
+    tally = np.bincount(kinds, minlength=cells.KINDS)
+    strays = np.flatnonzero((kinds == cells.WORD) | (kinds == cells.DATE))
+
+    def some_strays() -> str:
+        shown = [
+            f"{quoted(rows.cells.texts[int(at[stray])])} on {rows.where(body[stray])}"
+            for stray in strays[:3]
+        ]
+        return listing(shown) + (f" and {len(strays) - 3:,} more" if len(strays) > 3 else "")
+
+    if _holds_numbers(tally):
+        values = rows.cells.values[at]
+        grouped = kinds == (
+            cells.COMMA_OR_THOUSANDS if decimal == "." else cells.POINT_OR_THOUSANDS
+        )
+        values[grouped] = np.rint(values[grouped] * 1000)
+        values[strays] = np.nan
+        if len(strays):
+            notes.append(f"In “{name}”, what is no number counts as missing: {some_strays()}.")
+        if rows.cells.texts[int(at[(kinds >= cells.NUMBER).argmax()])].endswith("%"):
+            notes.append(f"“{name}” is in percent: 12% is read as 12.")
+        return Column(name, values)
+
+    if tally[cells.NUMBER :].sum() > len(strays):
+        notes.append(f"“{name}” is read as text, since it has {some_strays()}.")
+    dated = 2 * tally[cells.DATE] > tally[cells.WORD :].sum()
+    missing = np.flatnonzero(kinds <= (cells.DASH if dated else cells.MISSING))
+    texts = rows.cells.texts.gather(at).scatter(missing, None)
+    return label_column(name, texts, "date" if dated else "text", keep_case, notes)

@@ -1,0 +1,149 @@
+"""Where the table lies among the rows, and what its columns are called."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.common.arrays import Flags, Indices
+from gdviz.common.errors import InputError, listing
+from gdviz.common.numbers import count
+from gdviz.data.reading.cells import MISSING, WORD
+from gdviz.data.reading.heading import Margins
+from gdviz.data.reading.limits import require_shape
+from gdviz.data.reading.rows import Rows, quoted
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]  # one for each column, blank where the file gives none
+    headed: bool
+    body: Indices  # the rows of data
+    notes: list[str]
+
+
+def find_layout(rows: Rows, header: bool | None) -> Layout:
+    comments = _comments(rows)
+    candidates = np.flatnonzero((rows.reach > 0) & ~comments)
+    if not len(candidates):
+        raise InputError("There are no rows of data: everything is empty or a comment.")
+    margins = Margins(rows, candidates, _usual_count(rows, candidates))
+    header_row, first = margins.top(header)
+    body = candidates[first:]
+    body = body[: len(body) - margins.footer_length(body)]
+    if not len(body):
+        raise InputError("There are no rows of data below the header.", "header")
+    if header is not False and (commented := _commented_header(rows, comments, body[0])):
+        if header_row is None or header:
+            body = body if header_row is None else np.insert(body, 0, header_row)
+            header_row, names = commented
+        else:
+            names = rows.texts(header_row)
+    else:
+        names = [] if header_row is None else rows.texts(header_row)
+    if header_row is not None:
+        body = _without_repeats(rows, body, header_row)
+        names = _with_row_names(rows, body, names)
+    width = _width(rows, body, names, margins.usual)
+    require_shape(len(body), width)
+
+    skipped = rows.reach > 0
+    skipped[body] = False
+    if header_row is not None:
+        skipped[header_row] = False
+    notes = [_skipped_note(rows, np.flatnonzero(skipped))] if skipped.any() else []
+    return Layout((names + [""] * width)[:width], header_row is not None, body, notes)
+
+
+def _comments(rows: Rows) -> Flags:
+    """Rows that start with #, % or //, except where that is a cell such as #N/A or #ff0000."""
+    firsts, kinds = rows.cells.texts.gather(rows.starts), rows.cells.kinds[rows.starts]
+    marked: Flags = firsts.str.contains(r"^(#|//|%(\s|%|$))").to_numpy() & (kinds != MISSING)
+    marked |= firsts.str.starts_with("###").to_numpy() & (rows.reach == 1)
+    if not marked.any():
+        return marked
+    tag = r"^#\S+$" if rows.separator == " " else r"^(#\S*|%)$"
+    tagged = firsts.str.contains(tag).to_numpy() & marked
+    others = np.flatnonzero((rows.reach > 0) & (~marked | tagged))
+    if not len(others):
+        return marked
+    tagged &= rows.counts == _usual_count(rows, others)
+    if (kinds[others] == WORD).mean() > 0.5:
+        return marked & ~tagged
+    if rows.separator != " " and tagged[others[0]] and firsts[int(others[0])] in ("#", "%"):
+        marked[others[0]] = False  # the name of the first column
+    return marked
+
+
+def _usual_count(rows: Rows, among: Indices) -> int:
+    """The number of cells in a row of data. Rows of mere words have less say."""
+    has_value = np.maximum.reduceat(rows.cells.kinds, rows.starts)[among] > WORD
+    say = np.where(has_value, 1, 0.4) * np.minimum(rows.counts[among], 3)
+    return int(np.bincount(rows.counts[among], say).argmax())
+
+
+def _commented_header(rows: Rows, comments: Flags, first: int) -> tuple[int, list[str]] | None:
+    """Names in the comment right above the data, as numpy.savetxt writes them."""
+    row = int(first) - 1
+    if row < 0 or not comments[row] or (rows.kinds(row) > WORD).any():
+        return None
+    names = rows.texts(row)
+    names[0] = names[0].lstrip("#%/ ")
+    if rows.separator == " " and not names[0]:
+        del names[0]
+    fits = rows.reach[first] <= len(names) <= rows.counts[first]
+    return (row, names) if fits and all(n and not n.endswith(":") for n in names) else None
+
+
+def _without_repeats(rows: Rows, body: Indices, header_row: int) -> Indices:
+    """Files that were joined end to end repeat their header."""
+    names = rows.texts(header_row)
+    same = body[rows.counts[body] == len(names)]
+    if not (rows.cells.kinds[rows.starts[body[0]] :] > WORD).any():
+        return body  # among mere words, a row may equal the header by chance
+    for place, name in enumerate(names):
+        if len(same):
+            same = same[(rows.cells.texts.gather(rows.starts[same] + place) == name).to_numpy()]
+    if len(same) == len(body):
+        raise InputError("There are no rows of data below the header.", "header")
+    return np.setdiff1d(body, same, assume_unique=True)
+
+
+def _with_row_names(rows: Rows, body: Indices, names: list[str]) -> list[str]:
+    """R writes no header cell above its row names."""
+    if (rows.counts[body] != len(names) + 1).any() or rows.reach[body].max() <= len(names):
+        return names
+    firsts = rows.starts[body]
+    # With commas, the extra cell may as well come from a decimal comma.
+    counted = rows.separator != "," and (np.diff(rows.cells.values[firsts]) == 1).all()
+    labelled = (rows.cells.kinds[firsts] == WORD).all()
+    distinct = rows.cells.texts.gather(firsts).n_unique() == len(body) > 1
+    return ["", *names] if distinct and (counted or labelled) else names
+
+
+def _width(rows: Rows, body: Indices, names: list[str], usual: int) -> int:
+    """How many columns there are. Refuses a row that has more or fewer."""
+    counts, reach = rows.counts[body], rows.reach[body]
+    named = max((place for place, name in enumerate(names, 1) if name), default=0)
+    width = max(named, int(reach[counts == usual].max(initial=0)))
+    if names:
+        width = min(width, len(names))
+    # Where rows end in a separator, one that lacks it is whole only if its last cell is filled.
+    wrong = (reach > width) | (counts < width) | ((counts < usual) & (reach < width))
+    if not wrong.any():
+        return width
+    row = int(body[wrong.argmax()])
+    expected = width if rows.counts[row] != width else usual
+    message = (
+        f"{rows.where(row).capitalize()} has {count(int(rows.counts[row]), 'cell')}, "
+        f"but {'the header has' if names else 'the other lines have'} {expected:,}: "
+        f"{quoted((rows.separator or ' ').join(rows.texts(row)))}. "
+    )
+    if rows.separator == "," and rows.counts[row] > width:
+        message += "A cell with a comma in it, even a decimal comma, needs quotes around it. "
+    raise InputError(message + "Mend that line, or set --separator.", "separator")
+
+
+def _skipped_note(rows: Rows, skipped: Indices) -> str:
+    shown = [f"{rows.where(r)} {quoted(' '.join(rows.filled(r)))}" for r in skipped[:5].tolist()]
+    more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
+    return f"Skipped as titles, comments or footers: {listing(shown)}{more}."

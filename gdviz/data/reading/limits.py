@@ -1,0 +1,37 @@
+"""How much is read. Sizes are checked as a file declares them, before anything is allocated."""
+
+import zipfile
+from pathlib import Path
+
+from gdviz.common.errors import InputError
+
+MOST_BYTES = 8_000_000_000
+MOST_CELLS = 300_000_000
+MOST_COLUMNS = 200_000
+
+
+def require_bytes(size: int, what: str = "The file") -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{what} is too large: {size / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g} GB."
+        )
+
+
+def require_unpacked_bytes(archive: Path) -> None:
+    with zipfile.ZipFile(archive) as opened:
+        require_bytes(sum(member.file_size for member in opened.infolist()), "The unpacked file")
+
+
+def require_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"The data is too large: {cells:,} cells, and the limit is {MOST_CELLS:,}."
+        )
+
+
+def require_shape(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(
+            f"The data is too large: {columns:,} columns, and the limit is {MOST_COLUMNS:,}."
+        )
+    require_cells(rows * columns)

@@ -1,0 +1,26 @@
+"""Parquet files."""
+
+from pathlib import Path
+
+import polars as pl
+
+from gdviz.data.reading.limits import require_shape
+from gdviz.data.reading.options import ReadOptions
+from gdviz.data.reading.records import table_from_fields
+from gdviz.data.table import Table
+
+
+def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
+    scan = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+    schema = scan.collect_schema()
+    require_shape(scan.select(pl.len()).collect().item(), len(schema))
+    nested = [name for name, kind in schema.items() if kind.is_nested() or kind == pl.Binary]
+    frame = scan.slice(0, most_rows).collect()
+    fields = (
+        (c.name, c.cast(pl.Float64 if c.dtype.is_numeric() or c.dtype == pl.Boolean else pl.String))
+        for c in (
+            c.dt.total_seconds(fractional=True) if c.dtype == pl.Duration else c for c in frame
+        )
+        if c.name not in nested
+    )
+    return table_from_fields(path.name, fields, nested, options)

@@ -1,0 +1,57 @@
+"""Rows of cells as a text file or a sheet holds them, before the table is found among them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.common.arrays import Indices
+from gdviz.data.reading.cells import EMPTY, Cells
+
+
+@dataclass(frozen=True)
+class Rows:
+    cells: Cells
+    counts: Indices  # of cells in each row, at least 1
+    lines: Indices  # where the user finds each row, from 1
+    separator: str | None = None  # None when the cells did not come from text
+
+    @property
+    def unit(self) -> str:
+        return "line" if self.separator else "row"
+
+    @cached_property
+    def starts(self) -> Indices:
+        return np.cumsum(self.counts) - self.counts
+
+    @cached_property
+    def reach(self) -> Indices:
+        """How many cells each row has up to its last filled one."""
+        ends = np.arange(1, len(self.cells.kinds) + 1, dtype=np.int32)
+        ends[self.cells.kinds == EMPTY] = 0
+        reach: Indices = np.maximum(np.maximum.reduceat(ends, self.starts) - self.starts, 0)
+        return reach
+
+    def span(self, row: int) -> slice:
+        return slice(int(self.starts[row]), int(self.starts[row] + self.counts[row]))
+
+    def kinds(self, row: int) -> Indices:
+        return self.cells.kinds[self.span(row)]
+
+    def texts(self, row: int) -> list[str]:
+        return self.cells.texts[self.span(row)].to_list()
+
+    def filled(self, row: int) -> list[str]:
+        return [text for text in self.texts(row) if text]
+
+    def follows_gap(self, row: int) -> bool:
+        return row > 0 and self.reach[row - 1] == 0
+
+    def where(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]}"
+
+
+def quoted(text: str) -> str:
+    """A cell or line, cut to fit in a message."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

@@ -1,0 +1,109 @@
+"""Guess what separates the cells of a text. A space stands for any run of spaces and tabs."""
+
+import re
+from collections import Counter
+
+from gdviz.common.errors import InputError
+from gdviz.data.reading.options import ReadOptions
+from gdviz.data.reading.rows import quoted
+
+_NUMBER = re.compile(
+    r"[-+−$€£]*(\d[\d.]*(,\d+)?|\d{1,3}(,\d{3})+(\.\d*)?|\.\d+)([eE][-+]?\d+)?[%€]?"
+)
+_ONE_NUMBER = re.compile(
+    r"[-+−$€£]* ?(\d+|\d{1,3}( \d{3})+|\d{1,3}(\.\d{3})+)([,.]\d+)? ?([%€$£]|EUR|USD)?"
+)
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
+
+
+def guess_separator(start: str, options: ReadOptions) -> str:
+    """`start` is the first lines of the text. A single column gets a mark that it lacks."""
+    masked = _QUOTED.sub(lambda found: "0" if _NUMBER.fullmatch(found[0][1:-1]) else "q", start)
+    lines = [line.strip(" ") for line in masked.split("\n") if line.strip()]
+    lines = [line for line in lines if not re.match(r"(#|%|//)\s", line)][:150] or lines or [""]
+    body = lines[len(lines) // 3 :][-50:]  # clear of most titles
+    marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in body) >= len(body)]
+    spaced = [line.split() for line in body]
+    if not set(marks) - {","} and _is_one_column(start, lines, body, options):
+        return "\t"
+    if 2 * sum(len(cells) > 1 and any(map(_NUMBER.fullmatch, cells)) for cells in spaced) >= len(
+        body
+    ):
+        if marks in ([], [","]) and _commas_are_in_numbers(lines, body, None):
+            return " "
+        if "\t" in marks and _tabs_only_align(body):
+            return " "
+    if "," in marks and any(_commas_are_in_numbers(lines, body, mark) for mark in marks[:-1]):
+        marks.pop()
+    evenness = {mark: _evenness([line.count(mark) for line in body]) for mark in marks}
+    marks = [mark for mark in marks if evenness[mark] == max(evenness.values())]
+    # A mark that the header has too comes first.
+    spread = {
+        mark: sum(line.count(mark) == body[-1].count(mark) for line in lines) for mark in marks
+    }
+    marks = [mark for mark in marks if spread[mark] == max(spread.values())]
+    if len(marks) > 1:
+        import clevercsv
+
+        sample = "\n".join(re.sub(" +", " ", line[:1000]) for line in body)
+        dialect = clevercsv.Detector().detect(sample, delimiters=marks)
+        return str(dialect.delimiter) if dialect and dialect.delimiter in marks else marks[0]
+    # Where few lines have a mark, the others are most likely cut short: splitting will say so.
+    return next(iter(marks or [mark for mark in ";|" if mark in lines[0]]), "\t")
+
+
+def _evenness(counts: list[int]) -> int:
+    return Counter(counts).most_common(1)[0][1]
+
+
+def _is_one_column(start: str, lines: list[str], body: list[str], options: ReadOptions) -> bool:
+    """Whether lines such as 11,08 or 1 200 are one number each. Asks if there is reason to doubt."""
+    numbers = [line for line in body if re.search(r"\d", line)]
+    if not numbers or not all(map(_ONE_NUMBER.fullmatch, numbers)):
+        return False
+    split = next((line for line in numbers if re.search(r"\d[, ]\d", line)), None)
+    if split is None or options.decimal == ",":
+        return True
+    above = lines[: next(p for p, line in enumerate(lines) if _ONE_NUMBER.fullmatch(line))]
+    mark = "," if "," in split else " "
+    if (above and mark in above[-1]) or any(re.search(r"\.\d+,\d|\.\d* \d", n) for n in numbers):
+        return False
+    if not above and not any(re.search(r"[, ]0\d", line) for line in numbers):
+        return False
+    line = start.count("\n", 0, max(start.find(split), 0)) + 1
+    raise InputError(
+        f"{quoted(split)} on line {line} may be one number or two. Give --decimal comma for one, "
+        f"or --separator {'comma' if mark == ',' else 'space'} for two.",
+        "separator",
+    )
+
+
+def _commas_are_in_numbers(lines: list[str], body: list[str], mark: str | None) -> bool:
+    """Whether splitting at `mark` leaves every comma inside a number, and no header objects."""
+
+    def agrees(line: str) -> bool:
+        cells = (cell.strip() for cell in line.split(mark) if "," in cell)
+        return all(_NUMBER.fullmatch(cell) or _ONE_NUMBER.fullmatch(cell) for cell in cells)
+
+    commas = body[-1].count(",")
+    if commas and all(line.count(",") == commas for line in lines) and len(lines) > 1:
+        if len(lines[0].split(mark)) != len(body[-1].split(mark)):
+            return False
+    return 2 * sum(map(agrees, body)) > len(body)
+
+
+def _tabs_only_align(body: list[str]) -> bool:
+    """Whether tabs are mixed with spaces, or doubled, just to line the columns up."""
+    by_tabs = _evenness([line.count("\t") for line in body])
+    by_runs = _evenness([len(line.split()) for line in body])
+
+    def has_two_numbers(cell: str) -> bool:
+        parts = cell.split()
+        return (
+            sum(map(bool, map(_NUMBER.fullmatch, parts))) > 1
+            and all(_NUMBER.fullmatch(part) or part == "?" for part in parts)
+            and not _ONE_NUMBER.fullmatch(cell.strip())
+        )
+
+    crowded = sum(any(map(has_two_numbers, line.split("\t"))) for line in body)
+    return by_runs == len(body) > by_tabs or 2 * crowded > len(body)

@@ -1,0 +1,93 @@
+"""Split text into rows of cells, keeping each row's length and line.
+
+polars' CSV reader pads short rows and stumbles on a quote after a space, so this uses its string
+operations, which also leave the GIL free.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from gdviz.common import progress
+from gdviz.common.errors import InputError
+from gdviz.data.reading.cells import classify, join
+from gdviz.data.reading.limits import require_cells
+from gdviz.data.reading.rows import Rows, quoted
+
+BLOCK_BYTES = 4_000_000
+_QUOTED = r'"(?:[^"]|"")*"'
+
+
+def split_rows(data: bytes, separator: str, most_rows: int | None = None) -> Rows:
+    """`data` is UTF-8 that ends in a newline."""
+    parts, line, total = [], 1, 0
+    for block in line_blocks(data, 0, len(data)):
+        progress.report(0.9 * block.start / len(data))
+        parts.append(split_block(data[block], separator, line, most_rows))
+        line += data.count(b"\n", block.start, block.stop)
+        require_cells(total := total + len(parts[-1].cells.kinds))
+        if most_rows:
+            break
+    return join_rows(parts)
+
+
+def join_rows(parts: list[Rows]) -> Rows:
+    return Rows(
+        join([part.cells for part in parts]),
+        np.concatenate([part.counts for part in parts]),
+        np.concatenate([part.lines for part in parts]),
+        parts[0].separator,
+    )
+
+
+def line_blocks(data: bytes, start: int, stop: int) -> Iterator[slice]:
+    """Runs of whole lines that do not end inside quotes."""
+    while start < stop:
+        end = data.index(b"\n", min(start + BLOCK_BYTES, stop - 1)) + 1
+        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        while (
+            quotes % 2
+            and (closing := data.find(b'"', end, min(stop, start + 2 * BLOCK_BYTES))) >= 0
+        ):
+            end = data.index(b"\n", closing) + 1
+            quotes += data.count(b'"', closing, end)
+        yield slice(start, end)
+        start = end
+
+
+def split_block(data: bytes, separator: str, first_line: int, most_rows: int | None = None) -> Rows:
+    text, has_quotes = pl.Series([data.decode()]), b'"' in data
+    mark = rf"\x{{{ord(separator):x}}}"
+    enclosed = rf" *{_QUOTED} *"
+    if has_quotes and separator != " ":
+        cell = rf"(?:{enclosed}|[^{mark}\n]*)"
+        records = text.str.extract_all(rf"(?:{cell}{mark})*{cell}\n")[0]
+        records = records.str.strip_suffix("\n")
+    else:
+        records = text.str.strip_suffix("\n").str.split("\n")[0]
+    records = records[:most_rows]
+    heights = records.str.count_matches("\n", literal=True).to_numpy().astype(int) + 1
+    lines = first_line + np.cumsum(heights) - heights
+
+    if separator == " ":
+        lists = records.str.strip_chars().str.extract_all(rf"{_QUOTED}\B|[^ \t]+|^$")
+    elif has_quotes:
+        lists = (records + separator).str.extract_all(rf"(?:{enclosed}|[^{mark}]*){mark}")
+    else:
+        lists = records.str.split(separator)
+    counts, texts = lists.list.len().to_numpy().astype(int), lists.explode(empty_as_null=True)
+    if has_quotes:
+        texts = texts.str.strip_suffix(separator).str.strip_chars()
+        if (unclosed := texts.str.contains(r'^"(?:[^"]|"")*$')).any():
+            place = int(unclosed.arg_true()[0])
+            row = int(np.searchsorted(np.cumsum(counts), place, side="right"))
+            if not records[row].lstrip().startswith(("#", "%", "//")):
+                raise InputError(
+                    f"The quote that opens {quoted(texts[place])} on line {lines[row]} is never "
+                    "closed. Mend that line, or set --separator.",
+                    "separator",
+                )
+        inside = texts.str.slice(1).str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+        texts = inside.zip_with(texts.str.contains(f"^{_QUOTED}$"), texts)
+    return Rows(classify(texts.str.strip_chars()), counts, lines, separator)

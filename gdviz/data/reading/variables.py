@@ -1,0 +1,97 @@
+"""The table in a file of named arrays: X and y where it has them, else arrays side by side."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.common import progress
+from gdviz.common.errors import InputError, listing
+from gdviz.data.reading.arrays import Named, as_array, convert_columns
+from gdviz.data.reading.assembly import assemble
+from gdviz.data.reading.limits import require_shape
+from gdviz.data.reading.options import ReadOptions
+from gdviz.data.table import Table
+
+_SYNONYMS = {"data": "target", "features": "labels", "images": "labels", "inputs": "targets"}
+
+
+def table_from_variables(name: str, variables: Mapping[str, Any], options: ReadOptions) -> Table:
+    progress.report(0.5)
+    arrays = {
+        key: value if isinstance(value, np.ndarray) else as_array(value, key)
+        for key, value in variables.items()
+    }
+    arrays = {key: array for key, array in arrays.items() if array.ndim and array.size}
+    if not arrays:
+        raise InputError(f"There is no data in {name}: it holds no array of numbers.")
+    notes: list[str] = []
+    if pair := _features_and_target(list(arrays)):
+        used, named = list(pair), _paired(arrays, *pair, notes)
+    else:
+        used, named = _side_by_side(arrays, notes)
+    if unused := [key for key in variables if key not in used]:
+        notes.insert(0, f"Read {listing(used)}, and not {listing(unused)}.")
+    columns, more_notes = convert_columns(named, options)
+    return assemble(name, columns, notes + more_notes)
+
+
+def _features_and_target(keys: list[str]) -> tuple[str, str] | None:
+    """X and y, train_x and train_y and the like. Plain names come first, then training sets."""
+    folded = {key.lower(): key for key in keys}
+    pairs = []
+    for key in keys:
+        lower = key.lower()
+        targets = [f"{lower[: x.start()]}y{lower[x.end() :]}" for x in re.finditer("x", lower)]
+        pairs += [(key, folded[y]) for y in [*targets, _SYNONYMS.get(lower)] if y in folded]
+    return min(pairs, key=lambda p: (len(p[0]) > 1, "train" not in p[0].lower()), default=None)
+
+
+def _paired(arrays: dict[str, NDArray[Any]], x: str, y: str, notes: list[str]) -> Named:
+    features, target = arrays[x], arrays[y]
+    if target.size != max(target.shape):
+        raise InputError(
+            f"{y} must hold one value for each example, but its shape is {target.shape}."
+        )
+    # A square X follows y: when y is a row, the examples are columns.
+    in_columns = features.shape[-1] == target.size and (
+        len(features) != target.size or (target.ndim == 2 and len(target) == 1)
+    )
+    if in_columns:
+        features = np.moveaxis(features, -1, 0)
+        notes.append(f"Each column of {x} is read as one example.")
+    if len(features) != target.size:
+        raise InputError(f"{x} has the shape {features.shape}, but {y} has {target.size:,} values.")
+    return [*_columns(features, "x", x, notes), ("y", target.ravel())]
+
+
+def _side_by_side(arrays: dict[str, NDArray[Any]], notes: list[str]) -> tuple[list[str], Named]:
+    """The largest array, and the others that are as long."""
+    upright = {key: a.ravel() if a.size == max(a.shape) else a for key, a in arrays.items()}
+    length = len(max(upright.values(), key=lambda array: array.size))
+    used = [key for key, array in upright.items() if len(array) == length]
+    named: Named = []
+    for key in used:
+        if upright[key].ndim == 1 and key and not upright[key].dtype.names:
+            named.append((key, upright[key]))
+        else:
+            named += _columns(upright[key], "col" if len(used) == 1 else key, key, notes)
+    return used, named
+
+
+def _columns(array: NDArray[Any], prefix: str, key: str, notes: list[str]) -> Named:
+    if array.dtype.names:
+        return [(field, array[field].ravel()) for field in array.dtype.names]
+    require_shape(len(array), math.prod(array.shape[1:]))
+    flat = array.reshape(len(array), -1)
+    if array.ndim > 2:
+        note = (
+            f"Each {' × '.join(map(str, array.shape[1:]))} item of {key or 'the array'} is one row"
+        )
+        if array.dtype == np.uint8:
+            flat, note = flat / 255, note + ", with its 8-bit pixels divided by 255"
+        notes.append(note + ".")
+    return [(f"{prefix}{place}", column) for place, column in enumerate(flat.T, 1)]

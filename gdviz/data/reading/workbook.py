@@ -1,0 +1,97 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from gdviz.common import progress
+from gdviz.common.errors import InputError, listing
+from gdviz.data.reading.cells import DATE, classify_objects, join
+from gdviz.data.reading.columns import table_from_rows
+from gdviz.data.reading.limits import require_shape, require_unpacked_bytes
+from gdviz.data.reading.options import ReadOptions
+from gdviz.data.reading.rows import Rows
+from gdviz.data.reading.text import PREVIEW_MARGIN, read_utf8
+from gdviz.data.table import Table
+
+CELLS_AT_ONCE = 100_000
+
+
+def open_workbook(path: Path) -> CalamineWorkbook:
+    if zipfile.is_zipfile(path):
+        require_unpacked_bytes(path)
+        with zipfile.ZipFile(path) as archive:
+            if not any(name.startswith(("xl/", "content.xml")) for name in archive.namelist()):
+                raise InputError(f"{path.name} is a zip archive, not a workbook. Unpack it first.")
+    try:
+        with path.open("rb") as file:  # given a path, calamine would trust its suffix
+            return CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+    except PasswordError as error:
+        raise InputError(f"{path.name} has a password. Save a copy without one.") from error
+
+
+def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
+    """Unless a sheet is chosen, reads the first that looks like a table of numbers."""
+    with open_workbook(path) as book:
+        names = book.sheet_names
+        if options.sheet is not None:
+            choices = [_chosen(names, options.sheet)]
+        else:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            choices = shown or names
+        sheet = None
+        for name in choices:
+            other = book.get_sheet_by_name(name)
+            if _holds_data(other):
+                sheet = other
+                break
+            if other.height > (sheet.height if sheet else 0):
+                sheet = other
+    if sheet is None:
+        raise InputError(f"There is no data in {listing(choices)}. See --sheet.", "sheet")
+    rows = _rows(sheet, most_rows and most_rows + PREVIEW_MARGIN)
+    if sheet.width == 1 and rows.cells.texts.str.contains("[,;\t]").all():
+        # A CSV file that the spreadsheet opened without splitting its lines.
+        table = read_utf8(path.name, "\n".join(rows.cells.texts).encode(), options)
+    else:
+        table = table_from_rows(path.name, rows, options)
+    if len(names) == 1 or options.sheet is not None:
+        return table
+    note = f"Read the sheet “{sheet.name}”. --sheet chooses among: {listing(names)}."
+    return replace(table, notes=(note, *table.notes))
+
+
+def _chosen(names: list[str], wanted: str) -> str:
+    numbered = {str(place): name for place, name in enumerate(names, 1)}
+    folded = {name.strip().casefold(): name for name in names}
+    found = (
+        wanted if wanted in names else numbered.get(wanted, folded.get(wanted.strip().casefold()))
+    )
+    if found is None:
+        raise InputError(f"There is no sheet “{wanted}”. --sheet takes: {listing(names)}.", "sheet")
+    return found
+
+
+def _holds_data(sheet: CalamineSheet) -> bool:
+    """A cover sheet has a number here and there; data has them in most rows."""
+    if not sheet.height:
+        return False
+    kinds = _rows(sheet, PREVIEW_MARGIN).cells.kinds.reshape(-1, sheet.width)
+    numbers = int((kinds > DATE).sum(axis=0).max())
+    return numbers > 1 and 2 * numbers >= kinds.any(axis=1).sum()
+
+
+def _rows(sheet: CalamineSheet, most_rows: int | None) -> Rows:
+    require_shape(sheet.height, sheet.width)
+    top = sheet.start[0] if sheet.start else 0
+    remaining = islice(sheet.iter_rows(), top, most_rows and top + most_rows)
+    parts, done = [], 0
+    while block := list(islice(remaining, max(CELLS_AT_ONCE // sheet.width, 1))):
+        progress.report(0.9 * done / sheet.height)
+        parts.append(classify_objects(list(chain.from_iterable(r[-sheet.width :] for r in block))))
+        done += len(block)
+    return Rows(join(parts), np.full(done, sheet.width), np.arange(done) + top + 1)
