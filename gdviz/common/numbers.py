@@ -1,6 +1,8 @@
 """Numbers as people read and type them."""
 
 import math
+import re
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -47,6 +49,18 @@ def parse_number(text: str, option: str | None = None) -> float:
     if not math.isfinite(number):
         raise InputError(f"“{text}” is not a number. Write it like 0.01 or 5e-7.", option)
     return number
+
+
+def parse_whole(text: str) -> int | None:
+    """A typed count, such as 1500, 1,500, 1.500 or 1e4. None if nothing is typed."""
+    if not text:
+        return None
+    if re.fullmatch(r"[0-9]{1,3}([,. ][0-9]{3})+|[0-9]{1,30}", text):
+        return int(re.sub(r"\D", "", text))
+    with suppress(InputError):
+        if (number := parse_number(text)).is_integer():
+            return int(number)
+    raise InputError(f"“{text}” is not a whole number.")
 
 
 def is_number(value: object) -> bool:

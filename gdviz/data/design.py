@@ -55,6 +55,12 @@ class Design:
         """In use, for training or validation."""
         return len(self.training.y) + (len(self.validation.y) if self.validation else 0)
 
+    def example_at(self, row: int | None) -> int | None:
+        """Which training example a row of the table is, if it is one."""
+        rows = self.training.rows
+        place = len(rows) if row is None else int(rows.searchsorted(row))
+        return place if place < len(rows) and rows[place] == row else None
+
     def encode(self, values: Sequence[Floats]) -> Floats:
         """The features for new values of the inputs."""
         return encode(self.terms, values)

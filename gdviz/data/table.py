@@ -1,6 +1,6 @@
 """A dataset as it was read: named columns of numbers or labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -47,6 +47,8 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()  # what the reader skipped, merged or converted
+    edited: bool = False  # it holds work that no file does
+    lineage: object = field(default_factory=object)  # shared with its edited copies
 
     @property
     def rows(self) -> int:

@@ -23,6 +23,7 @@ from gdviz.maths.schedules import SCHEDULES
 
 OPEN_ENDED = 1000  # iterations for a run that cannot expect to converge
 MOST_KEPT = 100_000_000  # iterations × parameters
+MOST_IN_BATCH = 30_000_000  # numbers in one array of a batched descent
 DEAR = 500_000  # work from which a cost is better found with its gradient than later in bulk
 
 
@@ -106,6 +107,11 @@ class Course:
                 epochs, batches = divmod(updates, math.ceil(m / size))
                 total += sign * (epochs * m + batches * size)
         return total
+
+    def require_room(self, members: int) -> None:
+        """Refuse a batch of descents that would not fit in memory."""
+        if members * self.stage.optimizer.numbers(self.landscape.objective.size) > MOST_IN_BATCH:
+            raise InputError(f"This problem has too many parameters for {members:,} runs at once.")
 
     def states(self, theta: Floats, **overrides: Floats) -> Iterator[dict[str, Any]]:
         """The descent itself: at each iteration, `theta`, its gradient `g` and the memory.

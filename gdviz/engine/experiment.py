@@ -123,6 +123,12 @@ class Experiment:
     def run(self) -> Run:
         return self.runs[self.selected]
 
+    @property
+    def space(self) -> object:
+        """Equal while the parameters mean the same: edits to values, λ and the runs keep it."""
+        subject = self.table.lineage if self.table else self.source
+        return subject, replace(self.problem, l2=0.0), self.run.scale
+
     def with_run(self, index: int | None = None, **changes: Any) -> Self:
         """Change the selected run, or the one at `index`."""
         runs = list(self.runs)

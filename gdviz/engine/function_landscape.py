@@ -18,7 +18,8 @@ class FunctionLandscape(Landscape):
         self.objective = Formula(self.function.formula)
         self.units = Units(np.zeros(2), np.ones(2), bias=False)
         self.names = self.symbols = ["x", "y"]
-        low, high = np.array(self.function.corners, dtype=float)
+        self.minima = list(np.array(self.function.minima, dtype=float))
+        self.scenery = low, high = tuple(np.array(self.function.corners, dtype=float))
         self._grid = np.stack(np.meshgrid(*np.linspace(low, high, 41).T), axis=-1).reshape(-1, 2)
         self._costs = self.objective.cost(self._grid)
         self._bends = self._curvatures(self._grid)
@@ -37,7 +38,7 @@ class FunctionLandscape(Landscape):
         return np.where(defined, np.linalg.eigvalsh(np.where(defined[..., None], H, 0)), np.nan)
 
     def optimum(self, start: Floats) -> Optimum | NoMinimum:
-        minima = self.stars(start)
+        minima = self.minima
         if not minima:
             return NoMinimum.UNKNOWN
         nearest = min(minima, key=lambda point: float(np.abs(point - start).max()))
@@ -45,7 +46,7 @@ class FunctionLandscape(Landscape):
 
     def arrived(self, path: Floats, gradients: Floats, start: Floats) -> Flags:
         first = float(np.hypot(*self.objective.gradient(start)))
-        flat = max(TOLERANCE * min(first, 1), 1e-12 * first, 1e-14 * bool(self.function.minima))
+        flat = max(TOLERANCE * min(first, 1), 1e-12 * first, 1e-14 * bool(self.minima))
         return np.hypot(*gradients.T) <= flat  # type: ignore[no-any-return]
 
     def is_saddle(self, point: Floats) -> bool:
@@ -65,9 +66,3 @@ class FunctionLandscape(Landscape):
 
     def reachable(self, start: Floats) -> bool:
         return True
-
-    def stars(self, start: Floats) -> list[Floats]:
-        return [np.array(point, dtype=float) for point in self.function.minima]
-
-    def scenery(self) -> list[Floats]:
-        return [np.array(corner, dtype=float) for corner in self.function.corners]

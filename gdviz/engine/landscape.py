@@ -1,6 +1,7 @@
 """A landscape is an objective with all that a run needs to know about it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gdviz.common.arrays import Flags, Floats, Indices
@@ -29,6 +30,8 @@ class Landscape(ABC):
     rows = 1  # that a full gradient visits
     design: Design | None = None
     validation: Objective | None = None
+    minima: Sequence[Floats] = ()  # of a function, where they are known
+    scenery: Sequence[Floats] = ()  # corners of a region that a first view should hold
     solved = True  # whether `optimum` would answer at once
     steepest: float | None = None  # a bound on the curvature, where one holds everywhere
     quadratic = False  # whether that bound is the curvature itself
@@ -51,12 +54,3 @@ class Landscape(ABC):
     def batch(self, rows: Indices) -> Objective:
         """The objective on some of the rows."""
         return self.objective
-
-    def stars(self, start: Floats) -> list[Floats]:
-        """Every optimum worth marking."""
-        found = self.optimum(start)
-        return [found.theta] if isinstance(found, Optimum) else []
-
-    def scenery(self) -> list[Floats]:
-        """Points that a first view should hold, besides the start and the optimum."""
-        return []

@@ -1,4 +1,4 @@
-"""The named options of the command line, the API, examples and lessons, applied to an experiment."""
+"""The options of the command line, the API, examples and lessons, applied to an experiment."""
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -46,13 +46,17 @@ def with_options(experiment: Experiment, options: Mapping[str, Any]) -> Experime
     )
 
 
+def split_values(text: str) -> list[str]:
+    """A typed list. Semicolons, spaces or ", " between its items leave commas for decimals."""
+    text = text.strip("()[] ")
+    separator = next((mark for mark in (";", ", ", " ") if mark in text), ",")
+    return [item.strip() for item in text.split(separator) if item.strip()]
+
+
 def parse_start(given: Any) -> tuple[float, ...]:
-    """Numbers, or a text of them. Semicolons or spaces between them leave commas for decimals."""
-    if isinstance(given, str):
-        text = given.strip("()[] ")
-        spaced = ";" in text or (" " in text and ", " not in text)
-        given = (text.replace(";", " ") if spaced else text.replace(",", " ")).split()
-    return tuple(parse_number_in("The start", value, "start") for value in np.ravel(given).tolist())
+    """Numbers, or a text of them."""
+    values = split_values(given) if isinstance(given, str) else np.ravel(given).tolist()
+    return tuple(parse_number_in("The start", value, "start") for value in values)
 
 
 def parse_number_in(title: str, value: object, option: str) -> float:

@@ -76,11 +76,10 @@ class Step:
         return given | before | made | {"next": self.theta - made["step"]}
 
     @property
+    @np.errstate(all="ignore")
     def arrows(self) -> dict[str, Floats]:
-        """The moves that make up this step, by name."""
-        optimizer, values = self.stage.optimizer, self.values
-        parts = {name: -part(**values) for name, part in optimizer.arrows.items()}
-        return parts | {"step": -values["step"]}
+        """The moves within this step that its optimizer names."""
+        return {name: -part(**self.values) for name, part in self.stage.optimizer.arrows.items()}
 
     @np.errstate(all="ignore")
     def rows(self, chosen: Indices) -> RowValues:

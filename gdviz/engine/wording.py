@@ -2,8 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
+from gdviz.common.errors import listing
 from gdviz.common.numbers import show
 from gdviz.data.defaults import left_out_notes
+from gdviz.data.table import Column
 from gdviz.engine.course import Course
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.trace import Trace
@@ -47,3 +51,15 @@ def data_notes(experiment: Experiment) -> list[str]:
         return []
     problem = experiment.problem
     return [*table.notes, *left_out_notes(table, {problem.target, *problem.features})]
+
+
+def column_line(column: Column) -> str:
+    """Its kind, range and missing count."""
+    if column.missing == len(column.values):
+        holds = "empty"
+    elif column.kind == "number":
+        low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+        holds = f"numbers from {show(low, 6)} to {show(high, 6)}"
+    else:
+        holds = f"{column.kind}, {listing(column.levels, 4)}"
+    return f"{column.name}: {holds}; {column.missing or 'none'} missing"

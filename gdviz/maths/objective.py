@@ -36,6 +36,11 @@ class Objective(ABC):
     def cost_and_gradient(self, theta: Floats) -> tuple[Floats, Floats]:
         return self.cost(theta), self.gradient(theta)
 
+    @property
+    def sketch_work(self) -> float:
+        """Time for each point of a `sketch`."""
+        return 1
+
     def sketch(self, frame: Floats, weights: Floats, most_work: float) -> tuple[Floats, bool]:
         """The costs at `weights @ frame`, for a picture, and whether they are complete.
 

@@ -38,6 +38,7 @@ class Optimizer:
     arrows: Mapping[str, Callable[..., Floats]] = field(default_factory=dict)
     limit: Callable[..., float] | None = None
     work: Callable[[Objective], float] = lambda objective: objective.work
+    numbers: Callable[[int], int] = lambda size: size  # in its largest array, for one descent
     most_parameters: int | None = None
 
 
@@ -155,7 +156,7 @@ def rmsprop(g: Floats, lr: Floats, s: Floats, decay: float, epsilon: float, **_:
         _epsilon(1e-8),
     ),
     memory=("v", "s"),
-    arrows={"momentum": lambda lr, **values: lr * values["v̂"]},
+    arrows={"momentum": lambda step, v, v0, beta1, **_: step * np.nan_to_num(beta1 * v0 / v)},
 )
 def adam(
     g: Floats, lr: Floats, t: int, v: Floats, s: Floats, beta1: float, beta2: float,
@@ -205,6 +206,7 @@ def line_search(
     rate=lambda at: 1.0,
     formulas={"step": "{lr} × {H⁻¹g}"},
     work=lambda objective: objective.size * (objective.work + 10 * objective.size**2) + 3e5,
+    numbers=lambda size: size**2,
     most_parameters=1000,
 )
 def newton(theta: Floats, g: Floats, lr: Floats, objective: Objective, **_: Any) -> Values:

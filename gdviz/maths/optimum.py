@@ -10,7 +10,7 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.progress import report
-from gdviz.maths.regression import Regression
+from gdviz.maths.regression import Regression, triangle
 
 MOST_WORK = 2e11  # multiplications in one factorisation
 MOST_RANK = 3000
@@ -63,7 +63,7 @@ def _whitening(problem: Regression) -> Floats:
         mixes = X * ~free / np.where(free, 1, penalty[:, None])
         span = np.linalg.qr(np.hstack([free, mixes]) if free.any() else mixes).Q
     stacked = np.vstack([X.T @ span / np.sqrt(problem.m), np.sqrt(penalty)[:, None] * span])
-    return np.linalg.solve(np.linalg.qr(stacked, mode="r").T, span.T).T
+    return np.linalg.solve(triangle(stacked).T, span.T).T
 
 
 def _newton(problem: Regression, basis: Floats) -> Floats | NoMinimum:

@@ -17,6 +17,11 @@ BLOCK = 1 << 14  # scores in flight at once: few enough to stay in the processor
 MOST_DECOMPOSED = 1500  # the widest matrix whose every eigenvalue is worth finding
 
 
+def triangle(matrix: Floats) -> Floats:
+    """R of the factorisation QR."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 @dataclass(frozen=True, eq=False)
 class Regression(Objective):
     """J(θ) = Σ loss(θX, y) / m + Σ penalty · θ² / 2.
@@ -106,29 +111,41 @@ class Regression(Objective):
 
         def factor(rows: slice) -> Floats:
             report(rows.start / len(self.y))
-            return np.linalg.qr(np.vstack([self.X[:, rows], self.y[rows]]).T, mode="r")
+            return triangle(np.vstack([self.X[:, rows], self.y[rows]]).T)
 
         parts = blocks(len(self.y), max(2 * BLOCK // self.size, 16 * self.size))
-        R = np.linalg.qr(np.vstack([factor(rows) for rows in parts]), mode="r")
+        R = triangle(np.vstack([factor(rows) for rows in parts]))
         return replace(self, X=R[:, :-1].T.copy(), y=R[:, -1].copy())
+
+    def thinned(self, most: int) -> Self:
+        """On a fixed random sample of the examples, if there are more than `most`."""
+        if len(self.y) <= most:
+            return self
+        sample = np.sort(np.random.default_rng(0).choice(len(self.y), most, replace=False))
+        return replace(self.subset(sample), m=round(self.m * most / len(self.y)))
+
+    @property
+    def sketch_work(self) -> float:
+        return 1 if self.loss.quadratic else len(self.y) * self.loss.work
 
     def sketch(self, frame: Floats, weights: Floats, most_work: float) -> tuple[Floats, bool]:
         affordable = max(int(most_work / (len(weights) * self.loss.work)), 500)
-        complete = affordable >= len(self.y) or self.loss.quadratic
-        sample = np.random.default_rng(0).integers
-        rows = self if complete else self.subset(sample(len(self.y), size=affordable))
+        rows = self if self.loss.quadratic else self.thinned(affordable)
         # Scores are linear in θ, so the frame's own scores serve every point on it.
         plane = replace(rows, X=frame @ rows.X, penalty=np.zeros(len(frame)))
         if self.loss.quadratic:
             costs = plane.compressed().cost(weights)
         else:
-            rough = replace(plane, X=plane.X.astype(np.float32), y=plane.y.astype(np.float32))
+            # Single precision is twice as fast, and enough unless the view is tiny or vast.
+            single = 0.5 < np.abs(plane.X[1:]).max() < 1e20
+            precision = np.float32 if single else np.float64
+            plane = replace(plane, X=plane.X.astype(precision), y=plane.y.astype(precision))
             costs = np.empty(len(weights))
-            for part in blocks(len(weights), 1000 * BLOCK // len(rough.y)):
+            for part in blocks(len(weights), 1000 * BLOCK // len(plane.y)):
                 report(part.start / len(weights))
-                costs[part] = rough.cost(weights[part].astype(np.float32))
+                costs[part] = plane.cost(weights[part].astype(precision))
         penalty = (frame * self.penalty) @ frame.T
-        return costs + ((weights @ penalty) * weights).sum(axis=-1) / 2, complete
+        return costs + ((weights @ penalty) * weights).sum(axis=-1) / 2, rows is self
 
     @cached_property
     def curvatures(self) -> Floats:

@@ -1,0 +1,19 @@
+"""How an experiment is being looked at. Saved with it, but no part of its numbers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+CostAxis = Literal["log", "linear", "excess"]
+PlaneKind = Literal["auto", "pair", "path", "curvature"]
+
+
+@dataclass(frozen=True)
+class Viewing:
+    plane: PlaneKind = "auto"
+    pair: tuple[int, int] = (0, 1)  # the parameters on the axes of a "pair" plane
+    follow: bool = False  # the plane passes through the current iteration, not the optimum
+    cost_axis: CostAxis = "log"
+    along: int = 0  # the parameter whose slope is shown
+    momentum_map: bool = False  # the sweep varies momentum too
+    pages: tuple[str, ...] = ()  # brought to the front of their tabs, the latest last
+    speed: float | None = 20  # iterations a second; None is as fast as they are computed

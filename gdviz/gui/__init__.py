@@ -1,0 +1,1 @@
+"""The window. Widgets send intents to the store, and present its frozen state."""

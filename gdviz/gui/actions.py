@@ -1,0 +1,173 @@
+"""Every command of the window, as one table behind the menus and shortcuts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QInputDialog
+
+from gdviz.engine import editing
+from gdviz.gui.dialogs.help import show_about, show_shortcuts
+from gdviz.gui.state import State
+from gdviz.gui.theme import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import MainWindow
+
+SWARMS = {0: "None", 100: "100 starts", 1024: "1,024 starts", 10_000: "10,000 starts"}
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: str = ""
+    enabled: Callable[[State], bool] | None = None
+    checked: Callable[[State], bool] | None = None
+
+
+# A menu holds commands, None for a line, and the names of submenus.
+Menu = list[Command | str | None]
+
+
+def menus(window: "MainWindow") -> dict[str, Menu]:
+    store, player, sources = window.store, window.player, window.sources
+
+    def toggle_theme() -> None:
+        theme = LIGHT if store.state.theme.name == "dark" else DARK
+        window.preferences["theme"] = theme.name
+        store.set(theme=replace(theme, zoom=store.state.theme.zoom))
+
+    def rename() -> None:
+        name, given = QInputDialog.getText(
+            window, "Rename run", "Name", text=store.state.experiment.run.title
+        )
+        if given:
+            store.edit(lambda e: e.with_run(name=name.strip()))
+
+    def has_data(state: State) -> bool:
+        return state.experiment.table is not None
+
+    return {
+        "&File": [
+            Command("open", "&Open…", sources.choose_file, "Ctrl+O"),
+            "Open &recent",
+            "&Examples",
+            Command("read_again", "Read with &options…", sources.read_again, "Ctrl+Shift+O"),
+            None,
+            Command("quit", "&Quit", window.close, "Ctrl+Q"),
+        ],
+        "&Edit": [
+            Command("undo", "&Undo", store.undo, "Ctrl+Z", lambda _: bool(store.history.past)),
+            Command(
+                "redo",
+                "&Redo",
+                store.redo,
+                "Ctrl+Shift+Z; Ctrl+Y",
+                lambda _: bool(store.history.future),
+            ),
+            None,
+            Command("paste", "&Paste cells as data", sources.paste, "Ctrl+V"),
+        ],
+        "&Run": [
+            Command(
+                "play",
+                "Play",
+                lambda: player.play(not store.state.playing),
+                "Space",
+                checked=lambda s: s.playing,
+            ),
+            Command("step_forward", "Step forward", lambda: player.step(1), "Right"),
+            Command("step_back", "Step back", lambda: player.step(-1), "Left"),
+            Command("restart", "Restart", player.restart, "Home"),
+            Command("go_to_end", "Go to end", player.go_to_end, "End"),
+            Command(
+                "phases",
+                "Step by &phases",
+                lambda: store.set(phase=0 if store.state.phase is None else None),
+                "Ctrl+P",
+                checked=lambda s: s.phase is not None,
+            ),
+            None,
+            Command("add_run", "&Add run", lambda: store.edit(editing.add_run), "Ctrl+N"),
+            Command(
+                "duplicate_run",
+                "&Duplicate run",
+                lambda: store.edit(editing.duplicate_run),
+                "Ctrl+D",
+            ),
+            Command(
+                "branch_run",
+                "&Branch from here",
+                lambda: store.edit(lambda e: editing.branch_run(e, store.state.selected_t)),
+                "Ctrl+B",
+            ),
+            Command("rename_run", "Re&name run…", rename),
+            Command(
+                "delete_run",
+                "De&lete run",
+                lambda: store.edit(editing.delete_run),
+                enabled=lambda s: len(s.experiment.runs) > 1,
+            ),
+            Command("tune", "&Tune every rate", store.tune),
+            None,
+            "&Swarm",
+        ],
+        "&Swarm": [
+            Command(
+                f"swarm_{starts}",
+                title,
+                partial(store.set, swarm=starts),
+                checked=partial(_swarms, starts),
+            )
+            for starts, title in SWARMS.items()
+        ],
+        "&View": [
+            Command(
+                "dark",
+                "&Dark theme",
+                toggle_theme,
+                "Ctrl+Shift+D",
+                checked=lambda s: s.theme.name == "dark",
+            ),
+            Command(
+                "present",
+                "&Present",
+                window.toggle_presenting,
+                "F5",
+                checked=lambda s: s.presenting,
+            ),
+            Command(
+                "maximise",
+                "&Maximise the view",
+                window.toggle_maximised,
+                "Ctrl+M",
+                checked=lambda s: bool(s.maximised),
+            ),
+            Command(
+                "leave",
+                "&Show everything",
+                window.show_everything,
+                "Esc",
+                lambda s: s.presenting or bool(s.maximised),
+            ),
+            None,
+            Command("reset_view", "&Reset the contour's view", window.reset_view, "Ctrl+0"),
+            Command("reset_layout", "Reset the &layout", window.reset_layout),
+        ],
+        "&Help": [
+            Command(
+                "shortcuts",
+                "&Shortcuts",
+                lambda: show_shortcuts(window, window.commands.values()),
+                "F1",
+            ),
+            Command("about", "&About gdviz", lambda: show_about(window)),
+        ],
+    }
+
+
+def _swarms(starts: int, state: State) -> bool:
+    return state.swarm == starts

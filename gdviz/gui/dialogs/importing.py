@@ -1,0 +1,115 @@
+"""Settles how a file is read, with a live preview."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gdviz.common.errors import InputError
+from gdviz.data.reading import ReadOptions, sheet_names
+from gdviz.data.table import Table
+from gdviz.gui.dialogs.base import Dialog
+from gdviz.gui.jobs import Job
+from gdviz.gui.widgets.controls import label, row, styled
+from gdviz.gui.widgets.form import Form
+from gdviz.gui.widgets.grid import Cells, Grid
+from gdviz.gui.widgets.inputs import Choice
+
+PREVIEW_ROWS = 200
+ENCODINGS = {
+    "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "cp1250": "Central European",
+    "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "mac-roman": "Mac Roman",
+    "cp932": "Japanese", "gb18030": "Simplified Chinese", "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}  # fmt: skip
+QUESTIONS: dict[str, tuple[str, str, dict[object, str]]] = {
+    "separator": (
+        "Separator",
+        "What stands between cells.",
+        {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar"},
+    ),
+    "decimal": (
+        "Decimal mark",
+        "The other mark then groups thousands.",
+        {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
+    ),
+    "header": ("First row", "Whether it names the columns.", {True: "Names", False: "Data"}),
+    "encoding": ("Encoding", "Change it if letters look wrong.", {**ENCODINGS}),
+    "sheet": ("Sheet", "Which sheet of the workbook.", {}),
+    "keep_case": ("Letter case", "Whether yes, Yes and YES are one label.", {True: "Keep apart"}),
+}
+
+
+@dataclass(frozen=True)
+class Reader:
+    """`read(options, most_rows)` reads a file or pasted cells."""
+
+    name: str
+    read: Callable[[ReadOptions, int | None], Table]
+    path: Path | None = None
+
+
+class ImportDialog(Dialog):
+    confirmed = Signal(object)  # ReadOptions
+
+    def __init__(self, parent: QWidget, reader: Reader, options: ReadOptions) -> None:
+        super().__init__(parent, f"How to read {reader.name}")
+        self._reader = reader
+        self.choices: dict[str, Choice] = {}
+        self._forms = Form(), Form()
+        for at, (name, (title, tip, answers)) in enumerate(QUESTIONS.items()):
+            self.choices[name] = choice = Choice({None: "Automatic", **answers})
+            choice.setCurrentIndex(0)
+            if getattr(options, name) in answers:
+                choice.show_value(getattr(options, name))
+            choice.chosen.connect(self._preview)
+            self._forms[at // 3].add(name, title, tip, choice)
+        self.grid, self.status = Grid("Preview", 90), label(wrap=True)
+        self.grid.setMinimumSize(640, 240)
+        self.fill(row(*self._forms, spacing=20), self.grid, self.status, accept="Open")
+        self._job = Job(self, self._show, self._complain)
+        self.accepted.connect(lambda: self.confirmed.emit(self.options))
+        self.choices["sheet"].setEnabled(False)
+        Job(self, self._offer_sheets).start(self._sheets)
+        self._preview()
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            **{name: c.value for name, c in self.choices.items() if c.value is not None}
+        )
+
+    def _sheets(self) -> list[str]:
+        with suppress(InputError):  # the preview says why
+            return sheet_names(self._reader.path) if self._reader.path else []
+        return []
+
+    def _offer_sheets(self, names: list[str]) -> None:
+        self.choices["sheet"].offer({None: "Automatic", **{name: name for name in names}})
+        self.choices["sheet"].setEnabled(bool(names))
+
+    def _preview(self) -> None:
+        options = self.options
+        self._job.start(lambda: self._reader.read(options, PREVIEW_ROWS))
+
+    def _show(self, table: Table) -> None:
+        columns = table.columns
+
+        def cell(at: int, j: int) -> str:
+            return columns[j].label(columns[j].values[at - 1]) if at else f"({columns[j].kind})"
+
+        self.grid.show_cells(Cells(list(table.names), table.rows + 1, cell))
+        styled(self.status, role="muted").setText(
+            " ".join(table.notes[:3]) or "This is how it will be read."
+        )
+        self.accept_button.setEnabled(True)
+
+    def _complain(self, error: InputError) -> None:
+        self.grid.show_cells(Cells())
+        styled(self.status, role="error").setText(str(error))
+        self.accept_button.setEnabled(False)
+        if error.option in self.choices:
+            self.choices[error.option].setFocus()

@@ -1,0 +1,69 @@
+"""Makes up a dataset. The window behind shows it as the settings change."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from gdviz.common.numbers import parse_number, parse_whole
+from gdviz.data.generators import SHAPES, generate
+from gdviz.data.table import Table
+from gdviz.gui.dialogs.base import Dialog
+from gdviz.gui.jobs import Job
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import label
+from gdviz.gui.widgets.form import Form
+from gdviz.gui.widgets.inputs import Choice, Field
+
+
+class MakeDialog(Dialog):
+    def __init__(self, parent: QWidget, store: Store, show: Callable[[str, Table], None]) -> None:
+        super().__init__(parent, "Make data")
+        self._store, self._before = store, store.state.experiment
+        self.shape = Choice({name: shape.title for name, shape in SHAPES.items()})
+        self.shape.chosen.connect(self._make)
+        self.fields = {"rows": Field("60"), "noise": Field("0.3"), "seed": Field("0")}
+        form = Form(60)
+        form.setMinimumWidth(280)
+        form.add(
+            "shape",
+            "Shape",
+            "Lines and curves suit linear regression; blobs and rings, logistic.",
+            self.shape,
+        )
+        tips = (
+            "How many examples.",
+            "How far points stray from the shape.",
+            "Another seed draws other points.",
+        )
+        for (name, field), tip in zip(self.fields.items(), tips, strict=True):
+            form.add(name, name.title(), tip, field)
+            field.entered.connect(self._make)
+        self._error = label("", "error", wrap=True)
+        self.fill(form, self._error, accept="Keep")
+        self.accept_button.setDefault(False)  # Enter applies a field
+        self._job = Job(
+            self, lambda made: show(*made), lambda error: self._error.setText(str(error))
+        )
+        store.drag(True)  # all that is tried here is one step to undo
+        self._make()
+
+    def _make(self) -> None:
+        shape = self.shape.value
+        rows, noise, seed = (
+            field.text().strip() or field.placeholderText() for field in self.fields.values()
+        )
+        self._error.clear()
+        self._job.start(
+            lambda: (
+                shape,
+                generate(
+                    shape, parse_whole(rows) or 0, parse_number(noise), parse_whole(seed) or 0
+                ),
+            )
+        )
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        self._store.drag(False)
+        if not result and self._store.state.experiment is not self._before:
+            self._store.undo()

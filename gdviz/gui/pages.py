@@ -1,0 +1,42 @@
+"""Every tab of the window, by deck. A new view is one line here."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from PySide6.QtWidgets import QWidget
+
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.deck import Page
+
+
+def _lazy(module: str, name: str) -> Callable[[Store], QWidget]:
+    """Most pages are never opened, so they cost no time at start-up."""
+    return lambda store: getattr(import_module(f"gdviz.gui.{module}"), name)(store)  # type: ignore[no-any-return]
+
+
+def _has_data(state: State) -> bool:
+    return state.scene.experiment.table is not None
+
+
+def _is_race(state: State) -> bool:
+    return len(state.scene.traces) > 1
+
+
+DECKS = {
+    "landscape": (
+        Page("contour", "Cost contour", _lazy("views.contour", "ContourView")),
+        Page("sweep", "Rate sweep", _lazy("views.sweep", "SweepView")),
+    ),
+    "model": (Page("fit", "Model fit", _lazy("views.fit", "FitView")),),
+    "progress": (
+        Page("cost", "Cost", _lazy("views.cost", "CostView")),
+        Page("weights", "Weights", _lazy("views.weights", "WeightsView")),
+        Page("slope", "Slope", _lazy("views.slope", "SlopeView")),
+    ),
+    "numbers": (
+        Page("step", "This step", _lazy("panels.step", "StepPanel")),
+        Page("result", "Result", _lazy("panels.result", "ResultPanel")),
+        Page("standings", "Runs", _lazy("panels.standings", "Standings"), _is_race),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Forms, tables and bars, one a file. They do not know each other."""

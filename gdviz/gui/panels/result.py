@@ -1,0 +1,176 @@
+"""What the model is at this iteration: its weights, its quality and its predictions."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError, listing
+from gdviz.common.numbers import show
+from gdviz.data.design import Design
+from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.metrics import metrics, predictions
+from gdviz.engine.options import split_values
+from gdviz.engine.trace import Trace
+from gdviz.engine.wording import metrics_line, optimum_line
+from gdviz.gui.jobs import Job
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import Line, boxed, column, described, label, row, set_tip
+from gdviz.gui.widgets.grid import Cells, Grid
+from gdviz.gui.widgets.inputs import Field
+
+PAGE = 16
+QUICK = 2e6
+
+
+class ResultPanel(QWidget, Presenter):
+    leisurely = True
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.weights, self.rows, self.confusion = (
+            Grid("Weights", 96),
+            Grid("Predictions", 70),
+            Grid("Confusion matrix", 60),
+        )
+        self._optimum, self.quality, self.answer = Line(), label(wrap=True), Line("title")
+        self.question = described(
+            Field(), "Values to predict from", "Type a value for each feature, in the file's units."
+        )
+        self.question.textChanged.connect(lambda: self._answer(store.state))
+        self.rows.picked.connect(self._pick)
+        self.confusion.setFixedHeight(68)
+        self._model = [
+            boxed(column(self.rows)),
+            boxed(
+                column(
+                    self.quality,
+                    self.confusion,
+                    row(label("Predict for", "muted"), self.question),
+                    self.answer,
+                    None,
+                )
+            ),
+        ]
+        layout = row(
+            boxed(column(self.weights, self._optimum, spacing=0)), *self._model, spacing=14
+        )
+        for at, share in enumerate((8, 5, 6)):
+            layout.setStretch(at, share)
+        self.setLayout(layout)
+        self._job = Job(self, lambda made: self._show_quality(*made))
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        trace, t = state.scene.trace, state.selected_t
+        landscape = trace.landscape
+        if self.changed("result", trace.course, t, trace.solution):
+            self.weights.show_cells(_weights(trace, t))
+            self._optimum.setText(note := optimum_line(trace))
+            self._optimum.setVisible(bool(note))
+            for part in self._model:
+                part.setVisible(isinstance(landscape, DataLandscape))
+            if isinstance(landscape, DataLandscape):
+                self._present_model(state, landscape, trace.path[t])
+        self.rows.follow_row(landscape.design.example_at(state.row) if landscape.design else None)
+
+    def _present_model(self, state: State, landscape: DataLandscape, theta: Floats) -> None:
+        self.rows.show_cells(_predictions(landscape, theta))
+        self.question.setPlaceholderText(listing([c.name for c in landscape.design.inputs], 6))
+        self._answer(state)
+        if landscape.objective.work < QUICK:
+            self._job.cancel()
+            self._show_quality(landscape.design, metrics(landscape, theta))
+        else:
+            self._job.start(
+                lambda: (landscape.design, metrics(landscape, theta)), patient=state.playing
+            )
+
+    def _show_quality(self, design: Design, measured: dict[str, Any]) -> None:
+        line = metrics_line(measured)
+        self.quality.setText(line[:1].upper() + line[1:])
+        self.confusion.setVisible("accuracy" in measured)
+        if design.classes and "accuracy" in measured:
+            names = design.classes
+            counts = [
+                [measured["true_negatives"], measured["false_positives"]],
+                [measured["false_negatives"], measured["true_positives"]],
+            ]
+            self.confusion.show_cells(
+                Cells(
+                    [f"said {name}" for name in names],
+                    2,
+                    lambda i, j: counts[i][j],
+                    lambda i: f"is {names[i]}",
+                    digits=9,
+                    padded=False,
+                )
+            )
+
+    def _answer(self, state: State) -> None:
+        trace = state.scene.trace
+        if isinstance(trace.landscape, DataLandscape):
+            try:
+                text = _predict(trace.landscape, trace.path[state.selected_t], self.question.text())
+            except InputError as error:
+                text = str(error)
+            self.answer.setText(text)
+            set_tip(self.answer, text)
+
+    def _pick(self, example: int, _: int) -> None:
+        if design := self.store.state.scene.trace.landscape.design:
+            self.store.set(row=int(design.training.rows[example]))
+
+
+def _weights(trace: Trace, t: int) -> Cells:
+    landscape, best = trace.landscape, trace.optimum
+    unscaled, units = landscape.units.unscaled, " (file's units)" if landscape.design else ""
+    columns = {f"now{units}": np.append(unscaled(trace.path[t]), trace.costs[t])}
+    if best:
+        columns["exact optimum"] = np.append(unscaled(best.theta), best.cost)
+    if landscape.scaled:
+        columns["now (scaled)"] = np.append(trace.path[t], trace.costs[t])
+    values, names = list(columns.values()), [*landscape.names, "cost J"]
+    return Cells(
+        list(columns), len(names), lambda i, j: float(values[j][i]), names.__getitem__, digits=6
+    )
+
+
+def _predictions(landscape: DataLandscape, theta: Floats) -> Cells:
+    design = landscape.design
+    training = design.training
+
+    @cache
+    def page(first: int) -> Floats:
+        return predictions(landscape, theta, training.X[:, first : first + PAGE])
+
+    def cell(i: int, j: int) -> float | str:
+        if j:
+            return float(page(i // PAGE * PAGE)[i % PAGE])
+        return design.classes[int(training.y[i])] if design.classes else float(training.y[i])
+
+    predicted = "predicted" if landscape.quadratic else f"P({(design.classes or '01')[1]})"
+    return Cells(
+        [design.target.name, predicted],
+        len(training.y),
+        cell,
+        lambda i: f"{training.rows[i] + 1:,}",
+    )
+
+
+def _predict(landscape: DataLandscape, theta: Floats, text: str) -> str:
+    design = landscape.design
+    given = [text] if len(design.inputs) == 1 else split_values(text)
+    if not text.strip():
+        return ""
+    if len(given) != len(design.inputs):
+        return f"{len(given):,} of {len(design.inputs):,} values"
+    values = [np.array([design.input_value(i, value)]) for i, value in enumerate(given)]
+    predicted = float(predictions(landscape, theta, design.encode(values))[0])
+    if landscape.quadratic or not design.classes:
+        return f"{design.target.name} = {show(predicted, 6)}"
+    return f"P({design.classes[1]}) = {show(predicted)}, so {design.classes[predicted >= 0.5]}"

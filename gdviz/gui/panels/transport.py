@@ -1,0 +1,91 @@
+"""The bar that drives every view."""
+
+import math
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSpinBox, QToolButton
+
+from gdviz.gui.player import Player
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import Line, described, label, row
+from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.inputs import Choice, Slider
+
+SPEEDS = (1, 2, 5, 10, 20, 60, 200, 1000, 10_000)
+
+
+class Transport(Card, Presenter):
+    def __init__(self, store: Store, player: Player, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setContentsMargins(8, 6, 8, 6)
+        buttons = [
+            _button(actions[name])
+            for name in ("restart", "step_back", "play", "step_forward", "go_to_end")
+        ]
+        self._timeline = described(Slider(1), "Timeline", "Drag to any iteration.")
+        self._timeline.moved.connect(lambda t: player.seek(t, playing=False))
+        self._iteration = described(
+            QSpinBox(), "Iteration", "How many updates have been made. Type one to jump there."
+        )
+        self._iteration.setObjectName("iteration")
+        self._iteration.setKeyboardTracking(False)
+        self._iteration.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self._iteration.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._iteration.setFixedWidth(76)
+        self._iteration.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._iteration.valueChanged.connect(lambda t: player.seek(t, playing=False))
+        self._iteration.lineEdit().returnPressed.connect(self._iteration.clearFocus)
+        self._iteration.lineEdit().textEdited.connect(lambda: store.set(playing=False))
+        self._total = Line()
+        self._speed = described(Choice(), "Speed", "Iterations shown each second.")
+        self._speed.setFixedWidth(132)
+        self._speed.chosen.connect(lambda speed: store.view(speed=speed))
+        self.setLayout(
+            row(
+                *buttons,
+                self._timeline,
+                label("Iteration", "muted"),
+                self._iteration,
+                self._total,
+                self._speed,
+            )
+        )
+        self.layout().insertSpacing(5, 6)  # type: ignore[union-attr]
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        scene, trace = state.scene, state.scene.trace
+        self._timeline.show_value(state.t, scene.last)
+        if self.changed("iteration", state.t, scene):
+            with QSignalBlocker(self._iteration):
+                self._iteration.setMaximum(max(scene.last, 0 if trace.status else trace.planned))
+                self._iteration.setValue(state.t)
+        total = f"of {scene.last:,}" + "+" * (not scene.finished)
+        if size := trace.course.stage_at(state.selected_t).batch_size:
+            total += f" · epoch {state.selected_t // math.ceil(trace.landscape.rows / size) + 1:,}"
+        if self.changed("total", total):
+            self._total.setText(total)
+            self._total.setFixedWidth(170 if size else 84)
+        if self.changed("speed", speed := state.viewing.speed):
+            speeds = sorted({*SPEEDS, speed or 1})
+            self._speed.offer(
+                {**{s: f"{s:,g} step{'s' * (s != 1)}/s" for s in speeds}, None: "Maximum"}
+            )
+            self._speed.show_value(speed)
+
+
+def _button(action: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.text())
+    button.setFixedSize(88 if action.isCheckable() else 36, 28)
+    if action.isCheckable():
+        button.setProperty("role", "primary")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    else:
+        button.setAutoRepeat(True)
+    return button

@@ -1,0 +1,1 @@
+"""The drawing that all views share."""

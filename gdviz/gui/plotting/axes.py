@@ -1,0 +1,66 @@
+"""Axes with few, round, readable ticks."""
+
+import math
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+
+from gdviz.common.numbers import show
+from gdviz.gui.theme import Theme
+
+
+@dataclass(frozen=True)
+class Scale:
+    """With `log`, the plotted values are base-10 logarithms."""
+
+    title: str = ""
+    log: bool = False
+    whole: bool = False  # only whole numbers make sense
+    mirrored: bool = False  # it counts up both ways from zero
+
+    def ticks(self, low: float, high: float, most: float) -> list[tuple[float, str]]:
+        if not self.log:
+            ticks = _round_ticks(low, high, most, self.whole)
+            return [(value, text.lstrip("−") if self.mirrored else text) for value, text in ticks]
+        low, high = max(low, -307), min(high, 308)
+        if high - low < 1:
+            plain = _round_ticks(10**low, 10**high, most, False)
+            return [(math.log10(value), text) for value, text in plain if value > 0]
+        if high - low > most / 2:
+            powers = _round_ticks(low, high, most, True)
+            return [(power, show(10.0**power, 1)) for power, _ in powers]
+        leads = (1, 2, 5) if high - low < most / 3 else (1, 3)
+        values = [n * 10.0**k for k in range(math.floor(low), math.ceil(high)) for n in leads]
+        return [(math.log10(v), show(v, 1)) for v in values if low <= math.log10(v) <= high]
+
+
+def _round_ticks(low: float, high: float, most: float, whole: bool) -> list[tuple[float, str]]:
+    least = (high - low) / max(most, 2)
+    if not 0 < least < math.inf:
+        return []
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = max(next(n * unit for n in (1, 2, 5, 10, 20) if n * unit >= least), float(whole))
+    digits = math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step))
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [(n * step, show(n * step, digits + 1)) for n in counts]
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.setStyle(tickTextOffset=5, hideOverlappingLabels=False)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+
+    def dress(self, theme: Theme) -> None:
+        self.setPen(pg.mkPen(None))
+        self.setTextPen(theme.muted)
+        self.setTickFont(theme.font(11))
+
+    def boundingRect(self) -> pg.QtCore.QRectF:
+        """Room for the end labels, yet clear of the plot, whose frames then leave it alone."""
+        own = self.mapRectFromParent(self.geometry())
+        return (
+            own.adjusted(-20, -10, -3, 10)
+            if self.orientation == "left"
+            else own.adjusted(-40, 3, 40, 10)
+        )

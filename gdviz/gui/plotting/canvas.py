@@ -1,0 +1,195 @@
+"""Drawing in data coordinates. Qt only ever sees pixels near the view: far ones crash it."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from gdviz.common.arrays import Flags, Floats
+from gdviz.gui.plotting.geometry import Viewport, clip_segments, thin
+from gdviz.gui.theme import Theme, faded
+
+Colour: TypeAlias = str | QColor
+
+
+class Canvas:
+    """Points are (k, 2) arrays; sizes are pixels, before the theme's zoom."""
+
+    def __init__(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
+        self.painter, self.viewport, self.theme = painter, viewport, theme
+        self.rect = QRectF(*viewport.area)
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        painter.setClipRect(self.rect)
+
+    def pen(self, colour: Colour, width: float = 1, *, dashed: bool = False) -> None:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        pen = QPen(QColor(colour), width * self.theme.zoom, style, Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dashed:
+            pen.setDashPattern([3, 4] if width < 1.5 else [2, 3])
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def line(self, points: Any, colour: Colour, width: float = 1, *, dashed: bool = False) -> None:
+        pixels = thin(self.viewport.pixels(points))
+        self.pen(colour, width, dashed=dashed)
+        if len(pixels) < 200 and self._near(pixels, 1000).all() and (dashed or len(pixels) == 2):
+            self.painter.drawPolyline([QPointF(x, y) for x, y in pixels.tolist()])
+        else:
+            self._stroke(pixels[:-1], pixels[1:])
+
+    def segments(self, starts: Any, ends: Any, colour: Colour, width: float = 1) -> None:
+        self.pen(colour, width)
+        self._stroke(self.viewport.pixels(starts), self.viewport.pixels(ends))
+
+    def _stroke(self, starts: Floats, ends: Floats) -> None:
+        # Separate segments: Qt strokes one long self-crossing line ten times more slowly.
+        clipped = clip_segments(starts, ends, self.viewport.area)
+        if len(clipped):
+            lines = PrimitiveArray(QLineF, 4)
+            lines.resize(len(clipped))
+            lines.ndarray()[:] = clipped
+            self.painter.drawLines(*lines.drawargs())
+
+    def rule(self, axis: int, value: float, colour: Colour, *, dashed: bool = False) -> None:
+        """A line across the whole view, at `value` on one axis."""
+        ends = self.viewport.corners.copy()
+        ends[:, axis] = value
+        self.line(ends, colour, dashed=dashed)
+
+    def dots(self, points: Any, colour: Colour, size: float, *, square: bool = False) -> None:
+        pixels = self.viewport.pixels(points).reshape(-1, 2)
+        x, y = pixels[self._near(pixels)].T.copy()
+        cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.RoundCap
+        self.painter.setPen(QPen(QColor(colour), size * self.theme.zoom, c=cap))
+        if len(x):
+            self.painter.drawPointsNp(x, y)
+
+    def spot(self, point: Any) -> QPointF | None:
+        """The pixel at `point`, if it is in view."""
+        x, y = self.viewport.pixels(point).tolist()
+        return (
+            QPointF(x, y)
+            if self.rect.adjusted(-9, -9, 9, 9).contains(x, y) and x == x and y == y
+            else None
+        )
+
+    def marker(self, point: Any, fill: Colour | None, rim: Colour, radius: float = 6) -> None:
+        if (spot := self.spot(point)) is not None:
+            self.pen(rim, 2)
+            if fill is not None:
+                self.painter.setBrush(QColor(fill))
+            self.painter.drawEllipse(spot, radius * self.theme.zoom, radius * self.theme.zoom)
+
+    def star(self, point: Any) -> None:
+        if (spot := self.spot(point)) is not None:
+            turns = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([10, 4.4], 5)
+            self.pen("#4a3b00")
+            self.painter.setBrush(QColor(self.theme.star))
+            self._polygon(spot, turns)
+
+    def arrow(
+        self, tail: Any, move: Any, colour: Colour, label: str = "", length: float = 0
+    ) -> None:
+        """From `tail` by `move`; or, with a `length` in pixels, only in its direction."""
+        spot, (dx, dy) = self.spot(tail), self.viewport.pixel_moves(move).tolist()
+        size = float(np.hypot(dx, dy))
+        if spot is None or not (0 if length else 9) < size < np.inf:
+            return
+        heading = complex(dx / size, dy / size)
+        reach = length * self.theme.zoom or min(size, 3000)
+        tip = spot + QPointF(heading.real, heading.imag) * reach
+        self.pen(colour, 1.8)
+        self.painter.drawLine(spot, tip - QPointF(heading.real, heading.imag) * 5)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self._polygon(tip, heading * np.array([1, -9 + 4.5j, -9 - 4.5j]))
+        if label and self.rect.contains(tip):
+            self.label(
+                tip + QPointF(heading.real, heading.imag) * 4,
+                label,
+                colour,
+                (heading.real, heading.imag),
+            )
+
+    def _polygon(self, centre: QPointF, offsets: Any) -> None:
+        scaled = (offsets * self.theme.zoom).tolist()
+        self.painter.drawPolygon(QPolygonF([centre + QPointF(z.real, z.imag) for z in scaled]))
+
+    def label(
+        self,
+        anchor: QPointF,
+        text: str,
+        colour: Colour,
+        side: tuple[float, float] = (0, 0),
+        *,
+        boxed: bool = False,
+    ) -> QRectF:
+        """Plain text on one `side` of a pixel, (1, 0) being its right, kept inside the view."""
+        font = self.theme.font(11.5)
+        metrics, room = QFontMetricsF(font), self.rect.adjusted(4, 4, -4, -4)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width() - 12)
+        box = QRectF(
+            0,
+            0,
+            metrics.horizontalAdvance(text) + (12 if boxed else 2),
+            metrics.height() + 5 * boxed,
+        )
+        half = QPointF(box.width() / 2, box.height() / 2)
+        x, y = anchor.x() + side[0] * half.x(), anchor.y() + side[1] * half.y()
+        x = min(max(x, room.left() + half.x()), room.right() - half.x())
+        y = min(max(y, room.top() + half.y()), room.bottom() - half.y())
+        box.moveCenter(QPointF(x, y))
+        if boxed:
+            self.plate(box)
+        self.painter.setFont(font)
+        self.pen(colour)
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        return box
+
+    def plate(self, box: QRectF) -> None:
+        """A backing that keeps text legible."""
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(faded(self.theme.card, 0.86))
+        self.painter.drawRoundedRect(box, 5, 5)
+
+    def legend(self, entries: list[tuple[str, Colour, str]], *, left: bool = False) -> None:
+        """Entries are a name, a colour and a mark: "line", "dashed", "dot" or "square"."""
+        font, zoom = self.theme.font(11.5), self.theme.zoom
+        metrics = QFontMetricsF(font)
+        names = [metrics.elidedText(e[0], Qt.TextElideMode.ElideRight, 170 * zoom) for e in entries]
+        if not names:
+            return
+        pitch = metrics.height() + 1
+        box = QRectF(
+            0,
+            self.rect.top() + 4,
+            max(map(metrics.horizontalAdvance, names)) + 34 * zoom,
+            pitch * len(names) + 6,
+        )
+        box.moveLeft(self.rect.left() + 4 if left else self.rect.right() - 4 - box.width())
+        self.plate(box)
+        self.painter.setFont(font)
+        for i, (name, (_, colour, mark)) in enumerate(zip(names, entries, strict=True)):
+            x, y = box.left() + 14 * zoom, box.top() + 3 + (i + 0.5) * pitch
+            if mark in ("dot", "square"):
+                self.dots(self.viewport.data((x, y)), colour, 6.5, square=mark == "square")
+            else:
+                self.pen(colour, 1.2 if mark == "dashed" else 2.2, dashed=mark == "dashed")
+                self.painter.drawLine(QLineF(x - 8 * zoom, y, x + 8 * zoom, y))
+            self.pen(self.theme.ink)
+            self.painter.drawText(QPointF(x + 14 * zoom, y + metrics.capHeight() / 2), name)
+
+    def _near(self, pixels: Floats, margin: float = 10) -> Flags:
+        left, top, width, height = self.viewport.area
+        x, y = pixels.T
+        return (
+            (x > left - margin)
+            & (x < left + width + margin)
+            & (y > top - margin)
+            & (y < top + height + margin)
+        )  # type: ignore[no-any-return]

@@ -1,0 +1,87 @@
+"""Values by iteration, with the timeline's cursor."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent
+
+from gdviz.common.arrays import Floats
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import around, envelope
+from gdviz.gui.plotting.plot import Trail
+from gdviz.gui.plotting.view import View
+from gdviz.gui.theme import faded
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    key: Any
+    values: Floats
+    colour: str
+    width: float = 2.2
+    opacity: float = 1.0
+    frames: bool = True  # whether the axis must make room for it
+
+
+class Chart(View):
+    series: tuple[Series, ...] = ()
+
+    def heights(self, values: Floats) -> Floats:
+        """Where `values` stand on the y axis. It must keep their order."""
+        return values
+
+    def plot(
+        self, series: list[Series], scale: Scale, also: list[float], style: Any = None
+    ) -> None:
+        """Frame `series` and the values `also`. While runs grow, the axes grow in jumps."""
+        scene, grew = (
+            self.state.scene,
+            not self.changed("keys", [s.key for s in series], scale, style),
+        )
+        self.series = tuple(series)
+        ends = [f(s.values) for s in series if s.frames for f in (np.fmin.reduce, np.fmax.reduce)]
+        heights = self.heights(np.array([*ends, *also]))
+        points = np.column_stack([np.full(len(heights), scene.last), heights])
+        if grew and not scene.finished and self.view.holds(points[np.isfinite(heights)]):
+            return
+        corners = around(points, 0.07 if scene.finished else 0.2)
+        last = (
+            max(scene.last, 1) if scene.finished else 2 ** math.ceil(math.log2(2 * scene.last + 2))
+        )
+        corners[:, 0] = -0.02 * last, 1.02 * last
+        self.frame(corners, (Scale("iteration", whole=True), scale))
+
+    def follow_cursor(self) -> None:
+        lasts = [len(series.values) - 1 for series in self.series]
+        self.trails = [
+            Trail((series.key, series.colour), min(self.state.t, last), last)
+            for series, last in zip(self.series, lasts, strict=True)
+        ]
+
+    def paint_trail(self, canvas: Canvas, index: int, first: int, last: int, strong: bool) -> None:
+        series = self.series[index]
+        per_pixel = np.ptp(self.view.corners[:, 0]) / self.view.area[2]
+        points = envelope(series.values[first : last + 1], first, per_pixel)
+        points[:, 1] = self.heights(points[:, 1])
+        opacity = series.opacity * (1 if strong else 0.42)
+        canvas.line(points, faded(series.colour, opacity), series.width if strong else 1)
+
+    def paint_live(self, canvas: Canvas) -> None:
+        canvas.rule(0, self.state.t, faded(self.theme.ink, 0.45))
+        for series, trail in zip(self.series, self.trails, strict=True):
+            if series.width > 2:
+                place = (
+                    trail.walked,
+                    self.heights(series.values[trail.walked : trail.walked + 1])[0],
+                )
+                canvas.marker(place, series.colour, self.theme.card, 4.5)
+
+    def press(self, event: QMouseEvent) -> None:
+        self.drag(event)
+
+    def drag(self, event: QMouseEvent) -> None:
+        cursor = round(self.view.data(self.pointer)[0])
+        self.store.set(cursor=min(max(cursor, 0), self.state.scene.last), playing=False)

@@ -1,0 +1,115 @@
+"""Between data and pixels, safely at any size of number."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gdviz.common.arrays import Floats, Indices
+
+MOST_SEGMENTS = 1500
+LARGEST = 1e305
+
+
+@dataclass(frozen=True, eq=False)
+class Viewport:
+    corners: Floats  # 2 × 2: the low corner, then the high one
+    area: tuple[float, float, float, float]  # left, top, width, height
+
+    @cached_property
+    def _size(self) -> Floats:
+        return self.corners[1] - self.corners[0]  # type: ignore[no-any-return]
+
+    @cached_property
+    def _origin(self) -> Floats:
+        return np.array([self.area[0], self.area[1] + self.area[3]])
+
+    @cached_property
+    def _extent(self) -> Floats:
+        return np.array([self.area[2], -self.area[3]])
+
+    @np.errstate(all="ignore")
+    def pixels(self, points: Any) -> Floats:
+        return self._origin + (points - self.corners[0]) / self._size * self._extent  # type: ignore[no-any-return]
+
+    @np.errstate(all="ignore")
+    def pixel_moves(self, moves: Any) -> Floats:
+        return moves / self._size * self._extent  # type: ignore[no-any-return]
+
+    def data(self, pixels: Any) -> Floats:
+        return self.corners[0] + (pixels - self._origin) / self._extent * self._size  # type: ignore[no-any-return]
+
+    def holds(self, points: Floats) -> bool:
+        return bool(((points >= self.corners[0]) & (points <= self.corners[1])).all())
+
+
+@np.errstate(all="ignore")
+def drawable(corners: Any) -> Floats:
+    """`corners`, made finite and wide enough for floats to tell its pixels apart."""
+    low, high = np.nan_to_num(np.array(corners, dtype=float)).clip(-LARGEST, LARGEST)
+    middle, half = (low + high) / 2, (high - low) / 2
+    half = np.where(half > 0, half, np.where(middle != 0, np.abs(middle) / 10, 1))
+    half = np.maximum(half, np.maximum(1e-12 * np.abs(middle), 1e-300))
+    return np.array([middle - half, middle + half])
+
+
+@np.errstate(all="ignore")
+def around(points: Floats, margin: float = 0.06) -> Floats:
+    """Corners that hold the finite `points`, with a margin."""
+    points = points[np.isfinite(points).all(axis=1)]
+    corners = drawable(
+        [points.min(axis=0), points.max(axis=0)] if len(points) else np.zeros((2, 2))
+    )
+    return drawable(corners + margin * (corners - corners[::-1]))
+
+
+def spread_out(first: int, last: int, most: int = 4 * MOST_SEGMENTS) -> Indices | slice:
+    """Which iterations from `first` to `last` to draw: all early ones, then ever fewer."""
+    if last - first < most:
+        return slice(first, last + 1)
+    return np.unique(np.geomspace(first + 1, last + 1, most).round().astype(int)) - 1
+
+
+@np.errstate(all="ignore")
+def thin(pixels: Floats) -> Floats:
+    """Drop points that share a pixel with the one before, and more if there are still too many."""
+    if len(pixels) < 8:
+        return pixels
+    cells = pixels.round()
+    kept = np.concatenate([[True], (cells[1:-1] != cells[:-2]).any(axis=1), [True]])
+    pixels = pixels[kept]
+    if len(pixels) <= MOST_SEGMENTS:
+        return pixels
+    head = MOST_SEGMENTS // 3
+    stride = (len(pixels) // (2 * head) + 1) | 1  # odd, so that a zigzag stays one
+    return np.vstack([pixels[:head], pixels[head:-1:stride], pixels[-1:]])
+
+
+@np.errstate(all="ignore")
+def clip_segments(starts: Floats, ends: Floats, area: tuple[float, float, float, float]) -> Floats:
+    """The parts near `area`, as rows of x₁, y₁, x₂, y₂."""
+    low = np.array(area[:2]) - 10.0
+    high = low + area[2:] + 20.0
+    both = np.hstack([starts, ends])
+    if not len(both) or (both.min() >= min(low) - 500 and both.max() <= max(high) + 500):
+        return both
+    # Measure from the nearer end: from a far one, the view is lost in rounding.
+    swap = (np.abs(starts).max(axis=1) > np.abs(ends).max(axis=1))[:, None]
+    starts, ends = np.where(swap, ends, starts), np.where(swap, starts, ends)
+    moves = ends - starts
+    to_low, to_high = (low - starts) / moves, (high - starts) / moves
+    enter = np.minimum(to_low, to_high).max(axis=1).clip(min=0)[:, None]
+    leave = np.maximum(to_low, to_high).min(axis=1).clip(max=1)[:, None]
+    clipped = np.hstack([starts + enter * moves, starts + leave * moves])
+    return clipped[(enter < leave)[:, 0] & (np.abs(clipped) < 1e5).all(axis=1)]  # type: ignore[no-any-return]
+
+
+def envelope(values: Floats, first: int, per_pixel: float) -> Floats:
+    """(index, value) points that look like `values`: a least and a most for each pixel column."""
+    if per_pixel < 2 or len(values) < 8:
+        return np.column_stack([first + np.arange(len(values)), values])
+    edges = np.arange(0, len(values), int(per_pixel))
+    pairs = np.column_stack([np.fmax.reduceat(values, edges), np.fmin.reduceat(values, edges)])
+    inner = np.column_stack([np.repeat(first + edges, 2), pairs.ravel()])
+    return np.vstack([[first, values[0]], inner, [first + len(values) - 1, values[-1]]])

@@ -1,0 +1,275 @@
+"""A pyqtgraph view that repaints only what moves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+
+from gdviz.common.arrays import Floats
+from gdviz.gui.plotting.axes import Axis, Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import Viewport, drawable
+from gdviz.gui.theme import LIGHT, Theme, faded
+
+
+@dataclass(frozen=True)
+class Trail:
+    """A line that is strong up to `walked` and faint from there to `last`."""
+
+    key: Any  # equal as long as the iterations drawn so far stay true
+    walked: int
+    last: int
+
+
+class Plot(pg.GraphicsView):
+    """Subclasses paint in layers, from the bottom:
+
+    - `paint_under`, every frame;
+    - `paint_still`, kept until `refresh`;
+    - `paint_trail`, kept, and extended by only the new iterations of each of `trails`;
+    - `paint_live`, every frame.
+    """
+
+    opaque = True  # False for a view that paints under its still layer
+    gridded = True
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setMinimumSize(160, 100)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.for_export = False  # then nothing is cached, and legends are complete
+        self.trails: list[Trail] = []
+        self.pointer: Floats | None = None  # in pixels
+        self._axes = Axis("bottom"), Axis("left")
+        for axis in self._axes:
+            self.scene().addItem(axis)
+        self._scales = Scale(), Scale()
+        self._wanted, self._stretch = drawable(np.zeros((2, 2))), 0.0
+        self._ticks: list[list[tuple[float, str]]] = [[], []]
+        self._still: QPixmap | None = None
+        self._trailed: tuple[QPixmap, list[Trail]] | None = None
+        self.theme: Theme = LIGHT
+        self.dress(LIGHT)
+
+    def dress(self, theme: Theme) -> None:
+        self.theme = theme
+        self.setBackground(theme.card)
+        for axis in self._axes:
+            axis.dress(theme)
+        self._arrange()
+
+    def frame(
+        self, corners: Any, scales: tuple[Scale, Scale] | None = None, stretch: float = 0
+    ) -> None:
+        """Show at least `corners`. A `stretch` fixes y's units for each unit of x in a length."""
+        self._wanted, self._scales, self._stretch = (
+            drawable(corners),
+            scales or self._scales,
+            stretch,
+        )
+        self._arrange()
+
+    def refresh(self) -> None:
+        self._still = None
+        self.repaint_live()
+
+    def repaint_live(self) -> None:
+        self.viewport().update(QRectF(*self.view.area).toAlignedRect())
+
+    def prepare_export(self) -> None:
+        self.for_export = True
+        for axis in self._axes:
+            axis.setCacheMode(axis.CacheMode.NoCache)
+
+    def paint_under(self, canvas: Canvas) -> None: ...
+    def paint_still(self, canvas: Canvas) -> None: ...
+    def paint_trail(
+        self, canvas: Canvas, index: int, first: int, last: int, strong: bool
+    ) -> None: ...
+    def paint_live(self, canvas: Canvas) -> None: ...
+
+    def reframed(self) -> None:
+        """`view` has changed."""
+
+    def press(self, event: QMouseEvent) -> None: ...
+    def drag(self, event: QMouseEvent) -> None: ...
+    def release(self, event: QMouseEvent) -> None: ...
+    def hover(self) -> None: ...
+
+    @np.errstate(all="ignore")
+    def _arrange(self) -> None:
+        zoom, metrics = self.theme.zoom, QFontMetricsF(self.theme.font(11))
+        height = max(self.height() - 6 - 38 * zoom, 20)
+        left = 54 * zoom
+        for _ in range(2):  # the labels' width decides the room, and the room the labels
+            width = max(self.width() - left - 12, 20)
+            corners = self._wanted
+            if self._stretch:
+                shape = np.array([width, height * self._stretch])
+                half = shape * ((corners[1] - corners[0]) / shape).max() / 2
+                corners = drawable(corners.mean(axis=0) + np.outer([-1, 1], half))
+            self._ticks[1] = self._scales[1].ticks(*corners[:, 1], height / (34 * zoom))
+            widest = max((metrics.horizontalAdvance(text) for _, text in self._ticks[1]), default=0)
+            used, left = left, max(left, 12 * np.ceil((widest + 27 * zoom) / 12))
+        longest = max(
+            (len(text) for _, text in self._scales[0].ticks(*corners[:, 0], 6)), default=0
+        )
+        self._ticks[0] = self._scales[0].ticks(
+            *corners[:, 0], width / (max(56, 8 * longest + 20) * zoom)
+        )
+        left = round(used)
+        self.view = Viewport(corners, (left, 6, round(width), round(height)))
+        boxes = QRectF(left, 6 + height, width, 20 * zoom), QRectF(0, 6, left, height)
+        for axis, box, ticks, (low, high) in zip(
+            self._axes, boxes, self._ticks, corners.T, strict=True
+        ):
+            axis.setWidth(box.width())
+            axis.setHeight(box.height())
+            axis.setGeometry(box)
+            axis.setTicks([[((value - low) / (high - low), text) for value, text in ticks]])
+        self._still = None
+        self.viewport().update()
+        self.reframed()
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        area = QRectF(*self.view.area)
+        if not area.adjusted(-2, -2, 2, 2).contains(exposed):
+            self._paint_titles(painter, area)
+        painter.save()
+        canvas = Canvas(painter, self.view, self.theme)
+        self.paint_under(canvas)
+        if self.for_export:
+            self._paint_still(canvas)
+            self._extend_trails(canvas, [])
+        else:
+            painter.drawPixmap(area.topLeft(), self._cached())
+        self.paint_live(canvas)
+        painter.restore()
+
+    def _paint_titles(self, painter: QPainter, area: QRectF) -> None:
+        painter.save()
+        painter.setFont(self.theme.font(11.5))
+        painter.setPen(QColor(self.theme.muted))
+        line = 17 * self.theme.zoom
+        places = (
+            QRectF(area.left(), self.height() - line, area.width(), line),
+            QRectF(-self.height() + line, 0, self.height() - line, line),
+        )
+        for scale, place in zip(self._scales, places, strict=True):
+            text = painter.fontMetrics().elidedText(
+                scale.title, Qt.TextElideMode.ElideMiddle, int(place.width())
+            )
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+            painter.rotate(-90)
+        painter.restore()
+
+    def _paint_still(self, canvas: Canvas) -> None:
+        if self.gridded:
+            for axis, ticks in enumerate(self._ticks):
+                for value, _ in ticks:
+                    canvas.rule(axis, value, faded(self.theme.muted, 0.13))
+        self.paint_still(canvas)
+
+    def _cached(self) -> QPixmap:
+        ratio = self.devicePixelRatioF()
+        if self._still is None or self._still.devicePixelRatio() != ratio:
+            self._still, self._trailed = (
+                QPixmap(*(round(side * ratio) for side in self.view.area[2:])),
+                None,
+            )
+            self._still.setDevicePixelRatio(ratio)
+            self._still.fill(QColor(self.theme.card) if self.opaque else Qt.GlobalColor.transparent)
+            with QPainter(self._still) as painter:
+                self._paint_still(self._canvas_on(painter))
+        if not self.trails:
+            return self._still
+        if self._trailed is None or not _extends(self.trails, self._trailed[1]):
+            self._trailed = self._still.copy(), []
+        pixmap, drawn = self._trailed
+        if drawn != self.trails:
+            with QPainter(pixmap) as painter:
+                self._extend_trails(self._canvas_on(painter), drawn)
+            self._trailed = pixmap, self.trails
+        return pixmap
+
+    def _canvas_on(self, painter: QPainter) -> Canvas:
+        painter.translate(-QPointF(*self.view.area[:2]))
+        return Canvas(painter, self.view, self.theme)
+
+    def _extend_trails(self, canvas: Canvas, drawn: list[Trail]) -> None:
+        pairs = list(zip(self.trails, drawn or [Trail(None, 0, 0)] * len(self.trails), strict=True))
+        for index, (now, before) in enumerate(pairs):
+            if (first := max(now.walked, before.last)) < now.last:
+                self.paint_trail(canvas, index, first, now.last, False)
+        for index, (now, before) in enumerate(pairs):
+            if before.walked < now.walked:
+                self.paint_trail(canvas, index, before.walked, now.walked, True)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "view"):  # pyqtgraph resizes while it is being built
+            self._arrange()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._track(event)
+        if QRectF(*self.view.area).contains(event.position()):
+            self._pressed = True
+            self.press(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._track(event)
+        if self._pressed:
+            self.drag(event)
+        else:
+            self.hover()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._track(event)
+        if self._pressed:
+            self._pressed = False
+            self.release(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._pressed:
+            self.pointer = None
+            self.hover()
+
+    _pressed = False
+
+    def _track(self, event: QMouseEvent | QWheelEvent) -> None:
+        self.pointer = np.array([event.position().x(), event.position().y()])
+
+    @property
+    def pointed(self) -> Floats | None:
+        """The data under the pointer, if it is over the plot."""
+        if self.pointer is None or not QRectF(*self.view.area).contains(*self.pointer):
+            return None
+        return self.view.data(self.pointer)
+
+
+def _extends(now: list[Trail], before: list[Trail]) -> bool:
+    return len(now) == len(before) and all(
+        new.key == old.key and new.walked >= old.walked and new.last >= old.last
+        for new, old in zip(now, before, strict=True)
+    )

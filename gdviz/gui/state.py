@@ -1,0 +1,102 @@
+"""Everything that the window shows, frozen."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gdviz.common.arrays import Floats
+from gdviz.engine.experiment import Experiment
+from gdviz.engine.scene import Scene
+from gdviz.engine.viewing import Viewing
+from gdviz.gui.theme import LIGHT, Theme
+
+END = 2**31 - 1  # a cursor that stays at the end, however long the runs become
+PHASES = ("Predict", "Error", "Gradient", "Update")
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where the experiment came from, and what of it is safe on disk.
+
+    One record serves all the steps of a document, and saving changes it: undo cannot unsave.
+    """
+
+    data_file: Path | None = None
+    saved_file: Path | None = None
+    saved: Experiment | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    """An error or a verdict. With a `field`, it stands beside that control."""
+
+    title: str
+    text: str
+    tone: str = "error"
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """Slow work that the user asked for, and may cancel."""
+
+    label: str
+    fraction: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """The user's own run, drawn over ours."""
+
+    iterations: Floats
+    path: Floats | None
+    costs: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Forms show `experiment`. Views show `scene`, which follows it by a moment."""
+
+    experiment: Experiment
+    scene: Scene
+    origin: Origin = field(default_factory=Origin)
+    viewing: Viewing = field(default_factory=Viewing)
+    cursor: int = 0  # kept even while the runs are shorter
+    playing: bool = False
+    dragging: bool = False
+    phase: int | None = None  # of `PHASES`, when walking through each iteration
+    row: int | None = None  # of the table
+    swarm: int = 0  # how many starts
+    overlay: Overlay | None = None
+    message: Message | None = None
+    task: Task | None = None
+    theme: Theme = LIGHT
+    presenting: bool = False
+    maximised: str | None = None  # the one deck on show
+
+    @property
+    def t(self) -> int:
+        """The iteration on the timeline."""
+        return min(self.cursor, self.scene.last)
+
+    @property
+    def selected_t(self) -> int:
+        """The selected run's iteration, which stops at that run's end."""
+        return self.scene.trace.at(self.cursor)
+
+    @property
+    def colour(self) -> str:
+        return self.theme.runs[self.scene.experiment.run.colour]
+
+    @property
+    def settled(self) -> bool:
+        return self.scene.experiment is self.experiment
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing would lose work. Playing with an example or a file is not work."""
+        table, origin = self.experiment.table, self.origin
+        if origin.saved_file:
+            return self.experiment != origin.saved
+        return bool(table and table.edited) and (
+            not origin.saved or table is not origin.saved.table
+        )

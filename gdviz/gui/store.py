@@ -1,0 +1,164 @@
+"""The one place where state lives and changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from gdviz.common.errors import InputError
+from gdviz.engine.experiment import Experiment
+from gdviz.engine.scene import Descents, Scene
+from gdviz.engine.sweep import tuned
+from gdviz.gui.history import History, Moment
+from gdviz.gui.jobs import Job
+from gdviz.gui.state import Message, Origin, State, Task
+from gdviz.gui.worker import Worker
+
+Change = Callable[[Experiment], Experiment]
+
+
+class Store(QObject):
+    changed = Signal(object)  # State
+
+    def __init__(self, experiment: Experiment, **initial: Any) -> None:
+        super().__init__()
+        descents = Descents(experiment)
+        self.state = State(experiment, descents.scene(), **initial)
+        self.history = History()
+        self._good = self._moment, self.history  # to return to if the worker refuses an edit
+        self._edited_field: str | None = None
+        self._drag_recorded = False
+        self._job = Job(self, self._task_done, self._task_failed, self._task_advanced)
+        self._worker = Worker(descents)
+        self._worker.advanced.connect(self._take_scene)
+        self._worker.failed.connect(self._take_failure)
+        self._worker.follow(experiment, self.state.cursor)
+        self._worker.start()
+
+    def close(self) -> None:
+        self._job.stop()
+        self._worker.stop()
+
+    def set(self, **changes: Any) -> None:
+        """Change what is not part of the experiment."""
+        self.state = state = replace(self.state, **changes)
+        self._worker.follow(state.experiment, state.cursor)
+        self.changed.emit(state)
+
+    def view(self, **changes: Any) -> None:
+        self.set(viewing=replace(self.state.viewing, **changes))
+
+    def show_page(self, name: str) -> None:
+        self.view(pages=(*(page for page in self.state.viewing.pages if page != name), name))
+
+    # Editing
+
+    def edit(self, change: Change, field: str | None = None, **also: Any) -> None:
+        """One undoable step. If it is refused, the reason stands beside `field`."""
+        try:
+            experiment = change(self.state.experiment)
+        except InputError as error:
+            self.complain(error, field)
+            return
+        if experiment == self.state.experiment:
+            self.set(message=None, **also)
+            return
+        if not self._drag_recorded:
+            self.history = self.history.after(self._moment)
+        self._drag_recorded = self.state.dragging
+        self._edited_field = field
+        self.set(experiment=experiment, message=None, **also)
+
+    def open(self, experiment: Experiment, origin: Origin | None = None, **also: Any) -> None:
+        """Turn to other data, from its first iteration."""
+        viewing = replace(self.state.viewing, plane="auto", pair=(0, 1))
+        fresh = {"cursor": 0, "playing": False, "row": None, "overlay": None, "viewing": viewing}
+        self.edit(lambda _: experiment, origin=origin or Origin(), **fresh | also)
+
+    def select_run(self, index: int) -> None:
+        """Not a step to undo."""
+        if 0 <= index < len(self.state.experiment.runs):
+            self.set(experiment=replace(self.state.experiment, selected=index), message=None)
+
+    def drag(self, dragging: bool) -> None:
+        """Edits made during one drag are one step to undo."""
+        self._drag_recorded = False
+        self.set(dragging=dragging)
+
+    def undo(self) -> None:
+        if self.history.past:
+            self._return_to(*self.history.undo(self._moment))
+
+    def redo(self) -> None:
+        if self.history.future:
+            self._return_to(*self.history.redo(self._moment))
+
+    def complain(self, error: InputError, field: str | None = None) -> None:
+        self.set(message=Message("", str(error), field=field))
+
+    @property
+    def _moment(self) -> Moment:
+        return Moment(self.state.experiment, self.state.origin)
+
+    def _return_to(self, moment: Moment, history: History) -> None:
+        self.history, self._edited_field, self._drag_recorded = history, None, False
+        self.set(experiment=moment.experiment, origin=moment.origin, message=None)
+
+    def _take_scene(self, scene: Scene) -> None:
+        current = scene.experiment is self.state.experiment
+        if current:
+            self._good = self._moment, self.history
+        # In a drag each result is overtaken before it arrives, yet the path must follow.
+        if current or self.state.dragging:
+            table, row = scene.experiment.table, self.state.row
+            self.set(
+                scene=scene, row=row if table and row is not None and row < table.rows else None
+            )
+
+    def _take_failure(self, experiment: Experiment, error: Exception) -> None:
+        if experiment is self.state.experiment:
+            field = self._edited_field
+            self._return_to(*self._good)
+            if not isinstance(error, InputError):
+                raise error
+            self.complain(error, field)
+
+    # Slow work
+
+    def begin(
+        self,
+        label: str,
+        work: Callable[[], Any],
+        then: Callable[[Any], None],
+        on_error: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """Do `work` in the background, with progress and Cancel, and `then` use its result."""
+        self._task_ends = then, on_error or self.complain
+        self.set(task=Task(label), message=None)
+        self._job.start(work)
+
+    def tune(self) -> None:
+        """Give each run its best rate, unless the experiment changes meanwhile."""
+        scene = self.state.scene
+        self.begin(
+            "Tuning each run's rate",
+            lambda: tuned(scene.experiment, scene.traces),
+            lambda best: self.edit(lambda now: best if now is scene.experiment else now),
+        )
+
+    def cancel_task(self) -> None:
+        self._job.cancel()
+        self.set(task=None)
+
+    def _task_advanced(self, fraction: float) -> None:
+        if self.state.task:
+            self.set(task=replace(self.state.task, fraction=fraction))
+
+    def _task_done(self, result: Any) -> None:
+        self.set(task=None)
+        self._task_ends[0](result)
+
+    def _task_failed(self, error: InputError) -> None:
+        self.set(task=None)
+        self._task_ends[1](error)

@@ -1,0 +1,115 @@
+"""Colours, type and icons."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QWidget
+
+RESOURCES = Path(str(files("gdviz.resources")))
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    page: str
+    card: str
+    border: str
+    outline: str
+    ink: str
+    muted: str
+    faint: str
+    accent: str
+    link: str
+    tint: str
+    danger: str
+    danger_fill: str
+    warning_fill: str
+    warning_border: str
+    point: str  # the data
+    classes: tuple[str, str]
+    ground: tuple[str, ...]  # from the floor of the bowl to its rim
+    isoline: str
+    runs: tuple[str, ...]  # after Okabe and Ito's and Tol's colour-blind-safe sets
+    star: str = "#ffd23f"
+    zoom: float = 1.0  # of type and lines
+
+    def font(self, pixels: float = 13, *, bold: bool = False) -> QFont:
+        font = QFont(_family())
+        font.setPixelSize(round(pixels * self.zoom))
+        font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that numbers hold still
+        font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" is drawn as "2×3"
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font
+
+
+LIGHT = Theme(
+    "light", page="#f1f3f7", card="#ffffff", border="#e1e5ec", outline="#cdd4df", ink="#1c2433",
+    muted="#5f6b7e", faint="#a5aebc", accent="#2563eb", link="#1d56d8", tint="#e8f0fe",
+    danger="#c62f2f", danger_fill="#fdeeee", warning_fill="#fff8e6", warning_border="#efd58f",
+    point="#46546b", classes=("#2a78c2", "#e39400"),
+    ground=("#ffffff", "#e2f1f4", "#bcdae9", "#97badf", "#7c98cf"), isoline="#2b4a7d",
+    runs=(
+        "#dd4f0b", "#8e2f9e", "#00875f", "#1d2330", "#cf3d80", "#0a5fc2",
+        "#a87900", "#7d1d3f", "#0b8fa8", "#5d7a12", "#332288", "#7a5c48",
+    ),
+)  # fmt: skip
+DARK = Theme(
+    "dark", page="#11151c", card="#1a202b", border="#29313f", outline="#3a4456", ink="#e6eaf1",
+    muted="#9ba7ba", faint="#5b6678", accent="#3b76ee", link="#86b0ff", tint="#24324d",
+    danger="#ff8585", danger_fill="#3a2126", warning_fill="#302a19", warning_border="#6a5923",
+    point="#aab6c9", classes=("#5cb0f5", "#f5b53d"),
+    ground=("#4d8795", "#386680", "#2a4768", "#212f4e", "#191f36"), isoline="#c3dcf5",
+    runs=(
+        "#ff8a45", "#dc9bff", "#3fe0ab", "#f2f4f8", "#ff8fbf", "#7cc0ff",
+        "#f0dc52", "#f76d7a", "#62e3f5", "#b4dc5e", "#aaa2ff", "#d6b59c",
+    ),
+)  # fmt: skip
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+def dress(window: QWidget, theme: Theme) -> None:
+    """Style one window and its dialogs, leaving the rest of a host application alone."""
+    roles = QPalette.ColorRole
+    palette = QPalette(QColor(theme.card), QColor(theme.page))
+    for colour, assigned in (
+        (theme.card, (roles.Base,)),
+        (theme.ink, (roles.Text, roles.WindowText, roles.ButtonText)),
+        (theme.muted, (roles.PlaceholderText,)),
+        (theme.accent, (roles.Highlight, roles.Link)),
+    ):
+        for role in assigned:
+            palette.setColor(role, QColor(colour))
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
+    window.setPalette(palette)
+    window.setFont(theme.font())
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    window.setStyleSheet(sheet.substitute(vars(theme), icons=(RESOURCES / "icons").as_posix()))
+
+
+def icon(name: str, colour: str = "#7c8799") -> QIcon:
+    """The default grey reads on both themes."""
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing.replace("currentColor", colour).encode()).render(painter)
+    return QIcon(pixmap)
+
+
+def faded(colour: str | QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+@cache
+def _family() -> str:
+    for path in sorted((RESOURCES / "fonts").glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(path))
+    return "Inter"

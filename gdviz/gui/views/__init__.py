@@ -1,0 +1,1 @@
+"""Plots, one a file. They do not know each other."""

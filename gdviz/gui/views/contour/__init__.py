@@ -1,0 +1,245 @@
+"""The cost contour: the path of every run over the selected run's landscape."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError
+from gdviz.common.numbers import show
+from gdviz.engine.course import with_start
+from gdviz.engine.plane import first_view, plane_for
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import spread_out
+from gdviz.gui.plotting.plot import Trail
+from gdviz.gui.plotting.view import View
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.views.contour.flock import Flock
+from gdviz.gui.views.contour.ground import Ground
+from gdviz.gui.views.contour.painting import (
+    paint_arrows,
+    paint_captions,
+    paint_path,
+    paint_start,
+    places,
+)
+from gdviz.gui.widgets.controls import icon_button
+from gdviz.gui.widgets.plane_picker import PlanePicker
+
+GRIP = 16  # pixels around the start
+
+
+class ContourView(View):
+    gridded = False
+
+    def __init__(self, store: Store) -> None:
+        self._ready = False
+        super().__init__(store, "contour", "Cost contour")
+        self._ground = Ground(self, self.refresh)
+        self._flock = Flock(self, self.repaint_live, self._refuse_swarm)
+        self.plane = plane_for(self.state.scene.trace, self.state.viewing)
+        self._by_hand = False  # the user has chosen the view
+        self._gesture = ""
+        self._picker = PlanePicker(store)
+        self.tools = [
+            self._picker,
+            icon_button(
+                "reset_view", "Reset the view. Drag to pan; scroll to zoom.", self.reset_view
+            ),
+        ]
+
+    def absorb(self, state: State) -> None:
+        scene, viewing = state.scene, state.viewing
+        trace, experiment = scene.trace, scene.experiment
+        self._picker.present(state)
+        choice = viewing.plane, viewing.pair, viewing.follow
+        other_space = self.changed("space", experiment.space, trace.landscape.names, choice[:2])
+        milestone = (
+            trace.course,
+            trace.status,
+            trace.solution is None,
+            trace.last.bit_length(),
+            len(scene.traces),
+        )
+        if self.changed("plane", choice, milestone, state.dragging) or other_space:
+            if other_space or self._gesture != "start" or self.plane.kind == "pair":
+                self.plane = plane_for(trace, viewing)
+            if other_space or not (state.dragging or self._by_hand or self._well_framed()):
+                self.reset_view()
+        self._cover()
+        if self.changed(
+            "swarm", state.swarm and (trace.course, self.plane.basis.tobytes(), state.swarm)
+        ):
+            self._flock.release(trace.course, self.plane, self.view.corners, state.swarm)
+        if self.changed("still", trace.landscape, self.plane.basis.tobytes(), state.overlay):
+            self.refresh()
+        self.trails = [
+            Trail((one.course, run.colour), one.at(state.t), one.last) for run, one in scene.shown
+        ]
+
+    def _first_view(self) -> tuple[Floats, float]:
+        scene = self.state.scene
+        return first_view([scene.trace, *(trace for _, trace in scene.shown)], self.plane)
+
+    @np.errstate(all="ignore")
+    def _well_framed(self) -> bool:
+        corners, _ = self._first_view()
+        trace = self.state.scene.trace
+        held = self.view.holds(
+            self.plane.project(np.array([trace.course.start, self.plane.through]))
+        )
+        return held and bool(
+            (np.ptp(corners, axis=0) > 0.4 * np.ptp(self.view.corners, axis=0)).any()
+        )
+
+    def reset_view(self) -> None:
+        corners, stretch = self._first_view()
+        units = ", scaled units" if self.state.scene.trace.landscape.scaled else ""
+        across, up = (Scale(label and label + units) for label in self.plane.labels)
+        self._by_hand, self._ready = False, True
+        self.frame(corners, (across, up), stretch)
+
+    def reframed(self) -> None:
+        if self._ready:
+            self._cover()
+
+    def _cover(self) -> None:
+        state, plane = self.state, self.plane
+        trace = state.scene.trace
+        follows = state.viewing.follow and trace.landscape.objective.size > 2
+        if follows:
+            plane = plane.moved(trace.path[state.selected_t])
+        floor = trace.optimum.cost if trace.optimum and not follows else None
+        moving = not self.for_export and (state.dragging or (follows and state.playing))
+        self._ground.cover(
+            trace.landscape.objective, plane, self.view.corners, floor, moving=moving
+        )
+
+    def _refuse_swarm(self, error: InputError) -> None:
+        self.store.set(swarm=0)
+        self.store.complain(error)
+
+    def paint_still(self, canvas: Canvas) -> None:
+        state, trace = self.state, self.state.scene.trace
+        if self._ground.bands:
+            early = places(state, self.plane, trace, slice(0, 40))
+            self._ground.bands.paint(
+                canvas, np.vstack([early, self.plane.project(self.plane.through)])
+            )
+        theirs = state.overlay and state.overlay.path
+        if theirs is not None and theirs.shape[1] == trace.path.shape[1]:
+            canvas.line(self.plane.project(theirs), self.theme.ink, 1.4, dashed=True)
+            canvas.dots(self.plane.project(theirs[:300]), self.theme.ink, 5, square=True)
+
+    def paint_trail(self, canvas: Canvas, index: int, first: int, last: int, strong: bool) -> None:
+        run, trace = self.state.scene.shown[index]
+        most = min(6000, 2_000_000 // trace.path.shape[1])
+        points = places(self.state, self.plane, trace, spread_out(first, last, most))
+        paint_path(canvas, points, self.theme.runs[run.colour], strong)
+
+    def paint_live(self, canvas: Canvas) -> None:
+        state, plane, theme = self.state, self.plane, self.theme
+        selected = state.scene.trace
+        self._flock.paint(canvas, state.t)
+        if selected.optimum:
+            for star in selected.landscape.minima or [selected.optimum.theta]:
+                canvas.star(plane.project(star))
+        paint_start(
+            canvas,
+            plane.project(selected.path[0]),
+            "start" if self.for_export else "start (drag me)",
+        )
+        if state.scene.experiment.run.visible:
+            paint_arrows(canvas, state, plane)
+        for run, trace in state.scene.shown:
+            radius = 5.5 if state.t else 4.5
+            canvas.marker(
+                places(state, plane, trace, trace.at(state.t)),
+                theme.runs[run.colour],
+                theme.card,
+                radius,
+            )
+        paint_captions(
+            canvas, [plane.caption, self._two_costs(), self._warning(), self._flock.caption]
+        )
+        canvas.legend(
+            self.run_legend()
+            + [("your run", theme.ink, "dashed")]
+            * bool(state.overlay and state.overlay.path is not None)
+        )
+        if (place := self.pointed) is not None:
+            readout = f"({show(place[0])}, {show(place[1])})   {self._cost_at(place)}"
+            canvas.label(canvas.rect.bottomRight(), readout, theme.ink, (-1, -1), boxed=True)
+
+    def _cost_at(self, place: Floats) -> str:
+        cost, exact = self._ground.cost_at(place)
+        return f"J = {show(cost, padded=True)}" if exact else f"J ≈ {show(cost, 2)}"
+
+    def _two_costs(self) -> str:
+        """Off the plane, a point's cost is not the colour under it."""
+        trace, t = self.state.scene.trace, self.state.selected_t
+        if trace.path.shape[1] <= 2 or self.state.viewing.follow:
+            return ""
+        beneath = self._cost_at(self.plane.project(trace.path[t]))
+        return (
+            f"The point has J = {show(trace.costs[t], padded=True)}; the slice under it, {beneath}"
+        )
+
+    def _warning(self) -> str:
+        trace = self.state.scene.trace
+        here = self.plane.project(trace.path[self.state.selected_t])
+        if trace.status == "diverged" and not self.view.holds(here):
+            return "The run has left the picture"
+        return "Unequal axes: right angles look slanted" if self._stretch != 1 else ""
+
+    def hover(self) -> None:
+        self.viewport().setCursor(
+            Qt.CursorShape.OpenHandCursor if self._on_start() else Qt.CursorShape.CrossCursor
+        )
+        self.repaint_live()
+
+    def _on_start(self) -> bool:
+        start = self.view.pixels(self.plane.project(self.state.scene.trace.path[0]))
+        return self.pointer is not None and bool((np.abs(start - self.pointer) < GRIP).all())
+
+    def press(self, event: QMouseEvent) -> None:
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._gesture = "start" if left and self._on_start() else "click" if left else "pan"
+        self._grabbed = self.pointer, self.view
+        if self._gesture == "start":
+            self.store.drag(True)
+
+    def drag(self, event: QMouseEvent) -> None:
+        pressed, view = self._grabbed
+        if self._gesture == "start":
+            self._move_start()
+        elif self._gesture == "pan" or np.abs(self.pointer - pressed).max() > 4:  # type: ignore[operator]
+            self._gesture, self._by_hand = "pan", True
+            self.frame(
+                view.corners + view.data(pressed) - view.data(self.pointer), stretch=self._stretch
+            )
+
+    def release(self, event: QMouseEvent) -> None:
+        gesture, self._gesture = self._gesture, ""
+        if gesture == "click":
+            self._move_start()
+        elif gesture == "start":
+            self.store.drag(False)
+
+    def _move_start(self) -> None:
+        scene, state = self.state.scene, self.store.state
+        if (
+            place := self.pointed
+        ) is not None and state.experiment.problem == scene.experiment.problem:
+            self._by_hand = self.plane.kind == "pair"
+            start = self.plane.point(place, scene.trace.path[0])
+            self.store.edit(lambda e: with_start(e, scene.trace.landscape, start), "start")
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._track(event)
+        if (fixed := self.pointed) is not None:
+            self._by_hand = True
+            factor = 0.9985 ** float(np.clip(event.angleDelta().y(), -1200, 1200))
+            self.frame(fixed + (self.view.corners - fixed) * factor, stretch=self._stretch)

@@ -1,0 +1,68 @@
+"""What the contour draws on its ground."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from gdviz.common.arrays import Floats, Indices
+from gdviz.engine.plane import Plane
+from gdviz.engine.step import Step
+from gdviz.engine.trace import Trace
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.state import PHASES, State
+from gdviz.gui.theme import faded
+
+
+def places(state: State, plane: Plane, trace: Trace, iterations: int | slice | Indices) -> Floats:
+    """Any run's iterations on the selected run's plane, in that run's units."""
+    units = state.scene.trace.landscape.units
+    return plane.project(trace.landscape.units.convert(trace.path[iterations], units))
+
+
+def paint_path(canvas: Canvas, points: Floats, colour: str, strong: bool) -> None:
+    canvas.line(points, colour if strong else faded(colour, 0.45), 2 if strong else 1)
+    early = points[:150]
+    with np.errstate(all="ignore"):
+        apart = np.hypot(*canvas.viewport.pixel_moves(np.diff(early, axis=0)).T) > 9
+    canvas.dots(early[1:][apart], colour if strong else faded(colour, 0.5), 5.5 if strong else 3.5)
+
+
+def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
+    """The way down from the selected run's point, and the parts of its next step."""
+    trace, t, theme = state.scene.trace, state.selected_t, canvas.theme
+    step, phase = Step(trace, t), None if state.phase is None else PHASES[state.phase]
+    here = plane.project(step.theta)
+    if phase in ("Predict", "Error") or (
+        trace.converged_at is not None and t >= trace.converged_at
+    ):
+        return
+    canvas.arrow(
+        here, -plane.project(step.gradient), theme.ink, "−∇J", 70 if phase == "Gradient" else 40
+    )
+    if phase == "Gradient" or t == trace.last:
+        return
+    for name, move in step.arrows.items():
+        canvas.arrow(here, plane.project(move), theme.link, "" if state.playing else name)
+    if phase == "Update" or step.stage.method.optimizer != "gd":
+        following = plane.project(trace.path[t + 1])
+        with np.errstate(all="ignore"):
+            canvas.arrow(here, following - here, state.colour, "" if state.playing else "step")
+        if phase:
+            canvas.marker(following, None, state.colour)
+
+
+def paint_start(canvas: Canvas, place: Floats, hint: str) -> None:
+    canvas.marker(place, canvas.theme.card, canvas.theme.ink, 7)
+    if (spot := canvas.spot(place)) is not None:
+        low = spot.y() > canvas.rect.bottom() - 32 * canvas.theme.zoom
+        side = -1 if low else 1
+        canvas.label(
+            spot + QPointF(0, 10 * side * canvas.theme.zoom), hint, canvas.theme.ink, (0, side)
+        )
+
+
+def paint_captions(canvas: Canvas, lines: list[str]) -> None:
+    corner = canvas.rect.topLeft()
+    for line in filter(None, lines):
+        corner = canvas.label(
+            corner, line, canvas.theme.muted, (1, 1), boxed=True
+        ).bottomLeft() + QPointF(0, 2)

@@ -1,0 +1,118 @@
+"""Cost by iteration."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from gdviz.common.arrays import Floats
+from gdviz.common.numbers import show
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas, Colour
+from gdviz.gui.plotting.chart import Chart, Series
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.theme import faded
+from gdviz.gui.widgets.controls import described, styled
+from gdviz.gui.widgets.inputs import Choice
+
+AXES = {"log": "Log", "linear": "Linear", "excess": "Excess"}
+
+
+class CostView(Chart):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "cost", "Cost by iteration")
+        self._axis = styled(Choice(AXES, snug=True), role="quiet")
+        described(
+            self._axis,
+            "Cost axis",
+            "Excess is the cost above its minimum: steady progress is then a straight line.",
+        )
+        self._axis.chosen.connect(lambda axis: store.view(cost_axis=axis))
+        self.tools = [self._axis]
+        self._log, self._floor = False, 0.0
+        self._legend: list[tuple[str, Colour, str]] = []
+
+    @np.errstate(all="ignore")
+    def heights(self, values: Floats) -> Floats:
+        if not self._log:
+            return values
+        # An excess below the cost's own rounding error is noise.
+        return np.log10(np.maximum(values - self._floor, max(1e-15 * abs(self._floor), 1e-300)))
+
+    def absorb(self, state: State) -> None:
+        if self.changed("series", state.scene, state.viewing.cost_axis, state.theme, state.overlay):
+            self._plot(state)
+        self.follow_cursor()
+
+    def _plot(self, state: State) -> None:
+        scene, axis, theme = state.scene, state.viewing.cost_axis, state.theme
+        optimum, shown = scene.trace.optimum, scene.shown
+        axis = "log" if axis == "excess" and not optimum else axis
+        if axis == "log" and any(trace.costs.min() < 0 for _, trace in shown):
+            axis = "linear"
+        self._axis.show_value(axis)
+        self._log, self._floor = (
+            axis != "linear",
+            optimum.cost if optimum and axis == "excess" else 0.0,
+        )
+        # One run's blow-up must not flatten the others.
+        calm = [trace.costs[-1] <= 10 * abs(trace.costs[0]) for _, trace in shown]
+        series = [
+            Series(
+                (trace.course, "cost"),
+                trace.costs,
+                theme.runs[run.colour],
+                frames=fine or not any(calm),
+            )
+            for (run, trace), fine in zip(shown, calm, strict=True)
+        ]
+        self._legend = []
+        trace = scene.trace
+        if axis != "excess" and scene.experiment.run.visible:
+            for name, values, colour, width, opacity in (
+                ("batch loss", trace.batch_costs, state.colour, 1, 0.3),
+                ("validation", trace.validation_costs, theme.link, 1.6, 1),
+            ):
+                if values is not None:
+                    series.insert(
+                        0, Series((trace.course, name), values, colour, width, opacity, width > 1)
+                    )
+                    self._legend.append((name, faded(colour, opacity), "line"))
+        if self._legend:
+            self._legend.insert(0, ("training cost", state.colour, "line"))
+        lowest = min(trace.costs[0], trace.costs[-1])
+        marked = (
+            [optimum.cost]
+            if optimum and axis != "excess" and (not self._log or optimum.cost > 1e-6 * lowest)
+            else []
+        )
+        title = "J − minimum" if axis == "excess" else "cost J"
+        self.plot(
+            series, Scale(title, self._log), [trace.costs[0], *marked], (marked, state.overlay)
+        )
+
+    def paint_still(self, canvas: Canvas) -> None:
+        optimum, theirs = self.state.scene.trace.optimum, self.state.overlay
+        if optimum and self._scales[1].title == "cost J":
+            place = self.view.corners[1, 0], self.heights(np.array([optimum.cost]))[0]
+            canvas.rule(1, place[1], self.theme.muted, dashed=True)
+            if (spot := canvas.spot(place)) is not None:
+                canvas.label(spot - QPointF(0, 4), "minimum", self.theme.muted, (-1, -1))
+        if theirs and theirs.costs is not None:
+            canvas.line(
+                np.column_stack([theirs.iterations, self.heights(theirs.costs)]),
+                self.theme.ink,
+                1.4,
+                dashed=True,
+            )
+
+    def paint_live(self, canvas: Canvas) -> None:
+        super().paint_live(canvas)
+        state = self.state
+        now = f"J = {show(state.scene.trace.costs[state.selected_t], 6, padded=True)}"
+        theirs = [("your run", self.theme.ink, "dashed")] * bool(
+            state.overlay and state.overlay.costs is not None
+        )
+        if legend := self.run_legend() + self._legend + theirs:
+            canvas.legend(legend)
+        else:
+            canvas.label(canvas.rect.topRight(), now, self.theme.ink, (-1, 1), boxed=True)

@@ -1,0 +1,89 @@
+"""Many inputs: predicted against actual, or the scores of each class."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from gdviz.common.arrays import Floats, Indices
+from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.metrics import predictions
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import around
+from gdviz.gui.state import PHASES, State
+from gdviz.gui.theme import faded
+from gdviz.gui.views.fit.picture import Picture
+
+BINS = 20
+
+
+class _Summary(Picture):
+    def __init__(self, landscape: DataLandscape) -> None:
+        super().__init__(landscape)
+        self._features = landscape.units.matrix(self.design.training.X[:, self.shown])
+
+    @np.errstate(all="ignore")
+    def predicted(self, examples: Indices, theta: Floats) -> Floats:
+        if examples is self.shown:
+            return self.landscape.dataset.loss.predict(theta @ self._features)
+        return predictions(self.landscape, theta, self.design.training.X[:, examples])
+
+
+class AgainstActual(_Summary):
+    most_points = 500
+
+    def __init__(self, landscape: DataLandscape) -> None:
+        super().__init__(landscape)
+        name = self.design.target.name
+        self.scales = Scale(f"actual {name}"), Scale("predicted")
+        self.corners = around(np.column_stack([self.y, self.y]), 0.1)
+        # The start predicts zero; show it, unless that would squeeze the data into a strip.
+        if 0 < self.corners[0, 1] < 2 * np.ptp(self.corners[:, 1]):
+            self.corners[0, 1] = -0.05 * self.corners[1, 1]
+
+    def places(self, examples: Indices, theta: Floats) -> Floats:
+        return np.column_stack([self.design.training.y[examples], self.predicted(examples, theta)])
+
+    def paint_still(self, canvas: Canvas) -> None:
+        ends = np.repeat(canvas.viewport.corners[:, :1], 2, axis=1)
+        canvas.line(ends, canvas.theme.muted, dashed=True)
+
+    def paint_live(self, canvas: Canvas, state: State) -> None:
+        places = self.places(self.shown, self.parameters(state.scene.trace, state.t))
+        if state.phase is not None and PHASES[state.phase] == "Error":
+            canvas.segments(places, places[:, [0, 0]], canvas.theme.danger, 1.5)
+        canvas.dots(places, faded(state.colour, 0.75), self.size)
+
+
+class ByClass(_Summary):
+    """One class rises from the axis and the other hangs from it, so neither hides the other."""
+
+    def __init__(self, landscape: DataLandscape) -> None:
+        super().__init__(landscape)
+        positive = (self.design.classes or "01")[1]
+        self.scales = (
+            Scale(f"predicted probability of {positive}"),
+            Scale("share of each class", mirrored=True),
+        )
+        self.corners = np.array([[-0.03, -1.05], [1.03, 1.05]])
+
+    def places(self, examples: Indices, theta: Floats) -> Floats:
+        return np.column_stack(
+            [self.predicted(examples, theta), 0.16 * self.design.training.y[examples] - 0.08]
+        )
+
+    def paint_still(self, canvas: Canvas) -> None:
+        canvas.rule(0, 0.5, canvas.theme.muted, dashed=True)
+
+    def paint_live(self, canvas: Canvas, state: State) -> None:
+        predicted = self.predicted(self.shown, self.parameters(state.scene.trace, state.t))
+        bins = (np.nan_to_num(predicted) * BINS).astype(int).clip(0, BINS - 1)
+        for label, sign in enumerate((-1, 1)):
+            counts = np.bincount(bins[self.y == label], minlength=BINS)
+            edges = np.arange(BINS + 1) / BINS
+            lefts, tops = canvas.viewport.pixels(
+                np.column_stack([edges[:-1], sign * counts / max(counts.sum(), 1)])
+            ).T
+            base, width = canvas.viewport.pixels((0, 0))[1], lefts[1] - lefts[0]
+            for left, top in zip(lefts[counts > 0], tops[counts > 0], strict=True):
+                bar = QRectF(left + 0.5, base, width - 1, -sign * max(abs(top - base), 1.5))
+                canvas.painter.fillRect(bar.normalized(), faded(canvas.theme.classes[label], 0.85))

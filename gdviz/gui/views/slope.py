@@ -1,0 +1,71 @@
+"""The cost along one parameter, with its tangent."""
+
+import numpy as np
+
+from gdviz.common.arrays import Floats
+from gdviz.common.numbers import show
+from gdviz.engine.plane import sane_end
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import around
+from gdviz.gui.plotting.view import View
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import described, styled
+from gdviz.gui.widgets.inputs import Choice
+
+NODES = np.column_stack([np.ones(81), np.linspace(-1, 1, 81)])
+FRAME_WORK = 1e7
+
+
+class SlopeView(View):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "slope", "Cost along one parameter")
+        self._parameter = described(
+            styled(Choice(), role="quiet"),
+            "Parameter",
+            "The one that varies; the others stay as they are now.",
+        )
+        self._parameter.setFixedWidth(96)
+        self._parameter.chosen.connect(lambda j: store.view(along=j))
+        self.tools = [self._parameter]
+
+    @np.errstate(all="ignore")
+    def absorb(self, state: State) -> None:
+        trace = state.scene.trace
+        names = trace.landscape.names
+        self._j = j = state.viewing.along if 0 <= state.viewing.along < len(names) else 0
+        if self.changed("frame", trace, j):
+            self._parameter.offer(dict(enumerate(names)))
+            self._parameter.show_value(j)
+            goal = trace.optimum.theta if trace.optimum else trace.path[sane_end(trace)]
+            self._middle, self._reach = goal[j], 1.3 * abs(goal[j] - trace.path[0, j]) or 1.0
+            ends = np.vstack([self._curve(trace.path[0]), self._curve(goal)])
+            units = ", scaled units" if trace.landscape.scaled else ""
+            self.frame(around(ends, 0.04), (Scale(names[j] + units), Scale("cost J")))
+
+    @np.errstate(all="ignore")
+    def _curve(self, theta: Floats) -> Floats:
+        frame = np.array([theta, np.zeros_like(theta)])
+        frame[:, self._j] = self._middle, self._reach
+        costs, self._complete = self.state.scene.trace.landscape.objective.sketch(
+            frame, NODES, FRAME_WORK
+        )
+        return np.column_stack([NODES @ frame[:, self._j], costs])
+
+    @np.errstate(all="ignore")
+    def paint_live(self, canvas: Canvas) -> None:
+        state, theme = self.state, self.theme
+        trace, t = state.scene.trace, state.selected_t
+        canvas.line(self._curve(trace.path[t]), theme.link, 2)
+        here, slope = (
+            np.array([trace.path[t, self._j], trace.costs[t]]),
+            trace.gradients[t, self._j],
+        )
+        canvas.line(here + np.outer([-0.4, 0.4], [1, slope]) * self._reach, state.colour, 2)
+        canvas.marker(here, state.colour, theme.card, 5.5)
+        whose = "batch's slope" if trace.course.stage_at(t).batch_size else "slope"
+        text = f"{whose} = {show(slope, padded=True)}" + (
+            "" if self._complete else " (curve from a sample)"
+        )
+        canvas.label(canvas.rect.topRight(), text, theme.ink, (-1, 1), boxed=True)

@@ -1,0 +1,170 @@
+"""Every learning rate at once."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter
+
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError
+from gdviz.common.numbers import count, round_down, show
+from gdviz.engine.sweep import Sweep, momentum_setting, sweep_momentum, sweep_rates
+from gdviz.engine.wording import rate_line
+from gdviz.gui.jobs import Job
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import around
+from gdviz.gui.plotting.ground import ground_colours, paint_image
+from gdviz.gui.plotting.view import View
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.theme import faded
+from gdviz.gui.widgets.controls import button, described, styled
+from gdviz.gui.widgets.inputs import Choice
+
+
+class SweepView(View):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "sweep", "Learning-rate sweep")
+        self.sweep: Sweep | None = None
+        self._status = ""
+        self._job = Job(
+            self, self._take, self._refuse, lambda done: self._say(f"Sweeping: {done:.0%}")
+        )
+        self._kind = styled(Choice({False: "α", True: "α × β"}, snug=True), role="quiet")
+        described(
+            self._kind, "Sweep", "Learning rates alone, or a map of learning rate and momentum."
+        )
+        self._kind.chosen.connect(lambda mapped: store.view(momentum_map=mapped))
+        self.tools = [
+            self._kind,
+            button(
+                "Tune", "Give each run its best rate, so that a race is fair.", store.tune, "link"
+            ),
+        ]
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def absorb(self, state: State) -> None:
+        course, mapped = state.scene.trace.course, state.viewing.momentum_map
+        self._kind.show_value(mapped)
+        # What the sweep itself varies is left out, so that adopting a value starts no new one.
+        swept = momentum_setting(course) if mapped else None
+        settings = {k: v for k, v in course.stage.method.settings.items() if k != swept}
+        stage = replace(
+            course.stage, lr=0, method=replace(course.stage.method, lr=None, settings=settings)
+        )
+        if self.changed("sweep", replace(course, stages=(*course.stages[:-1], stage)), mapped):
+            self.sweep = None
+            self._say("Sweeping…")
+            self._job.start(lambda: (sweep_momentum if mapped else sweep_rates)(course))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._job.busy:
+            self._job.cancel()
+            self.changed("sweep")
+
+    def _say(self, status: str) -> None:
+        self._status = status
+        self.refresh()
+
+    def _refuse(self, error: InputError) -> None:
+        self._say(str(error))
+
+    @np.errstate(all="ignore")
+    def _take(self, sweep: Sweep) -> None:
+        self.sweep, rates = sweep, np.log10(sweep.rates[[0, -1]])
+        across, after = (
+            Scale("learning rate α", log=True),
+            f"after {count(sweep.iterations, 'iteration')}",
+        )
+        self._log = bool((sweep.costs >= 0).all())
+        if sweep.momenta is not None:
+            corners = around(
+                np.column_stack([rates, sweep.momenta[[0, -1]]]), 0.5 / (len(sweep.rates) - 1)
+            )
+            self.frame(corners, (across, Scale("momentum β")))
+            self._say(f"Cost {after}: lighter is lower, red rose")
+        else:
+            first = self.state.scene.trace.costs[0]
+            heights = self._heights(np.array([min(sweep.costs.min(), first), first]))
+            heights[1] += 0.25 * np.ptp(heights)
+            self.frame(
+                around(np.column_stack([rates, heights]), 0.03),
+                (across, Scale(f"cost {after}", self._log)),
+            )
+            self._say("Click to adopt a rate")
+
+    @np.errstate(all="ignore")
+    def _heights(self, costs: Floats) -> Floats:
+        first = self.state.scene.trace.costs[0]
+        return np.log10(costs.clip(1e-16 * first, 1e300)) if self._log else costs.clip(-1e12, 1e12)
+
+    @np.errstate(all="ignore")
+    def paint_still(self, canvas: Canvas) -> None:
+        sweep, trace = self.sweep, self.state.scene.trace
+        if sweep and sweep.momenta is not None:
+            rose = sweep.costs > trace.costs[0]
+            lowest, drop = sweep.costs.min(), trace.costs[0] - sweep.costs.min()
+            depth = np.nan_to_num(np.log10((sweep.costs - lowest) / drop + 1e-9) / 9 + 1).clip(0, 1)
+            colours = ground_colours(self.theme, depth)
+            colours[rose] = faded(QColor(self.theme.danger), 0.4).getRgb()
+            canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            paint_image(canvas, colours)
+
+    @np.errstate(all="ignore")
+    def paint_live(self, canvas: Canvas) -> None:
+        sweep, state, theme = self.sweep, self.state, self.theme
+        if sweep is None:
+            canvas.label(canvas.rect.center(), self._status, theme.muted, boxed=True)
+            return
+        course, rates = state.scene.trace.course, np.log10(sweep.rates)
+        now = np.log10(course.stage.lr)
+        if sweep.momenta is not None:
+            canvas.star((rates[sweep.best[1]], sweep.momenta[sweep.best[0]]))
+            canvas.marker(
+                (now, course.stage.settings.get(momentum_setting(course) or "", 0)),
+                state.colour,
+                theme.card,
+            )
+        else:
+            heights = self._heights(sweep.costs)
+            if limit := course.stable_rate:
+                canvas.rule(0, np.log10(limit), theme.danger, dashed=True)
+                if (spot := canvas.spot((np.log10(limit), self.view.corners[1, 1]))) is not None:
+                    canvas.label(spot + QPointF(-5, 30), rate_line(course), theme.danger, (-1, 1))
+            canvas.line(np.column_stack([rates, heights]), state.colour, 2.2)
+            canvas.star((rates[sweep.best], heights[sweep.best]))
+            canvas.marker((now, np.interp(now, rates, heights)), state.colour, theme.card)
+        if not self.for_export or sweep.momenta is not None:
+            canvas.label(
+                canvas.rect.topLeft(),
+                self._readout() or self._status,
+                theme.muted,
+                (1, 1),
+                boxed=True,
+            )
+        canvas.legend(self.run_legend()[state.scene.experiment.selected :][:1])
+
+    def _choice(self) -> tuple[float, float | None] | None:
+        """The rate, and on a map the momentum, under the pointer."""
+        if self.sweep is None or (place := self.pointed) is None:
+            return None
+        beta = None if self.sweep.momenta is None else round(float(place[1].clip(0, 0.99)), 2)
+        return round_down(10 ** float(place[0]), 3), beta
+
+    def _readout(self) -> str:
+        lr, beta = self._choice() or (0, None)
+        return (lr and f"α = {show(lr, 3)}" + ("" if beta is None else f", β = {beta}")) or ""
+
+    def hover(self) -> None:
+        self.repaint_live()
+
+    def release(self, event: QMouseEvent) -> None:
+        if choice := self._choice():
+            lr, beta = choice
+            name = momentum_setting(self.state.scene.trace.course)
+            mapped = {"settings": {name or "beta": beta}} | (
+                {} if name else {"optimizer": "momentum"}
+            )
+            self.store.edit(lambda e: e.with_method(lr=lr, **({} if beta is None else mapped)))

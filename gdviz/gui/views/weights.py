@@ -1,0 +1,52 @@
+"""Each parameter by iteration."""
+
+import numpy as np
+
+from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.chart import Chart, Series
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.theme import faded
+
+MOST_NAMED = 6
+MOST_DRAWN = 40
+
+
+class WeightsView(Chart):
+    """Those that move most get a colour and a name; the others are grey."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "weights", "Weights by iteration")
+        self._named: list[tuple[int, str]] = []
+
+    @np.errstate(all="ignore")
+    def absorb(self, state: State) -> None:
+        trace, theme = state.scene.trace, state.theme
+        if self.changed("series", trace, theme, state.scene.last):
+            movers = np.argsort(-np.abs(trace.path[-1] - trace.path[0]), kind="stable")[
+                :MOST_DRAWN
+            ].tolist()
+            colours = [
+                colour for colour in theme.runs[4:] + theme.runs[:4] if colour != state.colour
+            ]
+            self._named = list(zip(sorted(movers[:MOST_NAMED]), colours, strict=False))
+            series = [
+                Series((trace.course, j), trace.path[:, j], theme.faint, 1)
+                for j in movers[MOST_NAMED:]
+            ]
+            series += [
+                Series((trace.course, j), trace.path[:, j], colour) for j, colour in self._named
+            ]
+            self.plot(series, Scale("scaled units" if trace.landscape.scaled else "value"), [])
+        self.follow_cursor()
+
+    def paint_still(self, canvas: Canvas) -> None:
+        if optimum := self.state.scene.trace.optimum:
+            for j, colour in self._named:
+                canvas.rule(1, optimum.theta[j], faded(colour, 0.7), dashed=True)
+
+    def paint_live(self, canvas: Canvas) -> None:
+        super().paint_live(canvas)
+        names = self.state.scene.trace.landscape.names
+        canvas.legend([(names[j], colour, "line") for j, colour in self._named])

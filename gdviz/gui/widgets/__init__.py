@@ -1,0 +1,1 @@
+"""Small controls that hold no state of their own."""

@@ -1,0 +1,79 @@
+"""A card of tabbed pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import boxed, column, icon_button, row
+from gdviz.gui.widgets.form import Card
+
+
+@dataclass(frozen=True)
+class Page:
+    """`make(store)` runs when it is first shown. Its widget's `tools` stand beside the tabs."""
+
+    name: str
+    title: str
+    make: Callable[[Store], QWidget]
+    applies: Callable[[State], bool] = lambda state: True
+
+
+class Deck(Card, Presenter):
+    def __init__(self, store: Store, name: str, pages: Sequence[Page]) -> None:
+        super().__init__()
+        self.setContentsMargins(11, 4, 6, 6)
+        self.name, self.pages = name, pages
+        self._made: dict[str, tuple[QWidget, QWidget]] = {}
+        self._tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
+        self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        self._tabs.setAccessibleName(", ".join(page.title for page in pages))
+        for page in pages:
+            self._tabs.addTab(page.title)
+        self._tabs.currentChanged.connect(lambda index: store.show_page(pages[index].name))
+        self._stack, self._tools = QStackedWidget(), row()
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(240, 130)
+        enlarge = icon_button(
+            "maximise", "Show only this, or everything again", self.toggle_maximised
+        )
+        self.setLayout(
+            column(row(self._tabs, None, self._tools, enlarge, spacing=0), self._stack, spacing=2)
+        )
+        self.watch(store)
+        self.present(store.state)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._tabs.currentIndex()]
+
+    def toggle_maximised(self) -> None:
+        self.store.set(maximised=None if self.store.state.maximised else self.name)
+
+    def widget(self, page: Page) -> QWidget:
+        if page.name not in self._made:
+            widget = page.make(self.store)
+            tools = boxed(row(*getattr(widget, "tools", ()), spacing=2))
+            self._made[page.name] = widget, tools
+            self._stack.addWidget(widget)
+            self._tools.addWidget(tools)
+            tools.hide()
+        return self._made[page.name][0]
+
+    def present(self, state: State) -> None:
+        offered = [page for page in self.pages if page.applies(state)] or [self.pages[0]]
+        if not self.changed("pages", offered, state.viewing.pages):
+            return
+        asked = [page for name in state.viewing.pages for page in offered if page.name == name]
+        front = asked[-1] if asked else offered[0]
+        with QSignalBlocker(self._tabs):
+            for index, page in enumerate(self.pages):
+                self._tabs.setTabVisible(index, page in offered)
+            self._tabs.setCurrentIndex(self.pages.index(front))
+        self._stack.setCurrentWidget(self.widget(front))
+        for name, (_, tools) in self._made.items():
+            tools.setVisible(name == front.name)

@@ -1,0 +1,167 @@
+"""Ticks the features among any number of columns."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QListView, QPushButton, QSizePolicy
+
+from gdviz.common.errors import listing
+from gdviz.data.table import Column
+from gdviz.engine.editing import with_choices
+from gdviz.engine.experiment import Experiment
+from gdviz.engine.wording import column_line
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import (
+    as_tip,
+    boxed,
+    button,
+    column,
+    described,
+    drop_down,
+    literal,
+    row,
+    tick_box,
+)
+from gdviz.gui.widgets.grid import Index
+
+
+class _Columns(QAbstractListModel):
+    columns: tuple[Column, ...] = ()
+    ticked: frozenset[str] = frozenset()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        shown = self.columns[index.row()]
+        if role == Qt.ItemDataRole.CheckStateRole:
+            return Qt.CheckState.Checked if shown.name in self.ticked else Qt.CheckState.Unchecked
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return as_tip(column_line(shown))
+        return shown.name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class FeaturePicker(QPushButton):
+    """Each tick takes effect at once. With none ticked, the last features stay until one is."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.setProperty("role", "picker")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._store, self._summary = store, ""
+        self._model = _Columns(self)
+        self.list = described(QListView(uniformItemSizes=True), "Features")
+        self.list.setModel(self._model)
+        self.list.setFixedSize(290, 220)
+        self.list.clicked.connect(self._toggle)
+        self.list.activated.connect(lambda index: self.list.underMouse() or self._toggle(index))
+        self.search = described(QLineEdit(placeholderText="Find a column"), "Find a column")
+        self.search.textChanged.connect(self._list_columns)
+        self._category = tick_box(
+            "Treat as a category",
+            "One 0/1 column for each value, in place of the number.",
+            self._categorise,
+        )
+        every = button(
+            "All",
+            "Tick every column listed.",
+            lambda: self._tick(self._model.ticked | self._listed),
+            "link",
+        )
+        none = button(
+            "None",
+            "Untick every column listed.",
+            lambda: self._tick(self._model.ticked - self._listed),
+            "link",
+        )
+        self.list.selectionModel().currentChanged.connect(self._show_category)
+        drop_down(
+            self, boxed(column(row(self.search, every, none), self.list, self._category))
+        ).aboutToShow.connect(self._open)
+
+    @property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(shown.name for shown in self._model.columns)
+
+    def present(self, experiment: Experiment) -> None:
+        features = experiment.problem.features
+        self._summary = listing(features) if len(features) <= 3 else f"{len(features):,} columns"
+        self._model.ticked = frozenset(features)
+        self.list.viewport().update()
+        self._show_category()
+        self._elide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._elide()
+
+    def _elide(self) -> None:
+        self.setText(
+            literal(
+                self.fontMetrics().elidedText(
+                    self._summary, Qt.TextElideMode.ElideRight, self.width() - 34
+                )
+            )
+        )
+
+    def _open(self) -> None:
+        self.present(self._store.state.experiment)
+        self._list_columns()
+
+    def _list_columns(self) -> None:
+        experiment, wanted = self._store.state.experiment, self.search.text().casefold()
+        columns = experiment.table.columns if experiment.table else ()
+        self._model.beginResetModel()
+        self._model.columns = tuple(
+            c
+            for c in columns
+            if wanted in c.name.casefold() and c.name != experiment.problem.target
+        )
+        self._model.endResetModel()
+        self._show_category()
+
+    def _toggle(self, index: QModelIndex) -> None:
+        self._tick(self._model.ticked ^ {self._model.columns[index.row()].name})
+
+    def _tick(self, names: frozenset[str]) -> None:
+        self._model.ticked = names
+        self.list.viewport().update()
+        if names and (table := self._store.state.experiment.table):
+            features = [name for name in table.names if name in names]
+            self._store.edit(lambda e: with_choices(e, features=features), "features")
+
+    @property
+    def _current(self) -> Column | None:
+        at = self.list.currentIndex().row()
+        return self._model.columns[at] if at >= 0 else None
+
+    def _show_category(self) -> None:
+        current, marked = self._current, self._store.state.experiment.problem.categorical
+        name = (
+            self.fontMetrics().elidedText(current.name, Qt.TextElideMode.ElideRight, 120)
+            if current
+            else "a number"
+        )
+        self._category.setText(literal(f"Treat {name} as a category"))
+        self._category.setEnabled(bool(current and current.kind == "number"))
+        self._category.setChecked(
+            bool(current and (current.kind != "number" or current.name in marked))
+        )
+
+    def _categorise(self, on: bool) -> None:
+        if current := self._current:
+            marked = [
+                name
+                for name in self._store.state.experiment.problem.categorical
+                if name != current.name
+            ]
+            features = self._model.ticked | {current.name}
+            self._store.edit(
+                lambda e: with_choices(
+                    e,
+                    categorical=marked + [current.name] * on,
+                    features=[n for n in e.table.names if n in features],
+                ),
+                "features",
+            )  # type: ignore[union-attr]

@@ -1,0 +1,163 @@
+"""A table of any size that asks only for the cells on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from gdviz.common.numbers import show, typed
+from gdviz.data.csv_writing import _inert as as_text
+from gdviz.gui.widgets.controls import as_tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+MOST_COPIED = 200_000
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DISPLAY, _EDIT, _ALIGN, _TIP = map(
+    int, (Role.DisplayRole, Role.EditRole, Role.TextAlignmentRole, Role.ToolTipRole)
+)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """`cell(row, column)` gives a number or a text."""
+
+    headers: Sequence[str] = ()
+    rows: int = 0
+    cell: Callable[[int, int], float | str] = lambda row, column: ""
+    row_name: Callable[[int], str] | None = None
+    header_tip: Callable[[int], str] | None = None
+    edit: Callable[[int, int, str], None] | None = None
+    digits: int = 5
+    padded: bool = True
+
+
+class _Model(QAbstractTableModel):
+    cells = Cells()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.cells.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.cells.headers)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _ALIGN:
+            return _RIGHT
+        if role not in (_DISPLAY, _EDIT):
+            return None
+        value = self.cells.cell(index.row(), index.column())
+        if isinstance(value, str):
+            return value
+        return (
+            typed(value, 15)
+            if role == _EDIT
+            else show(value, self.cells.digits, padded=self.cells.padded)
+        )
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        cells, across = self.cells, orientation == Qt.Orientation.Horizontal
+        if role not in (_DISPLAY, _TIP) or section >= (
+            len(cells.headers) if across else cells.rows
+        ):
+            return None
+        text = (
+            cells.headers[section] if across else cells.row_name(section) if cells.row_name else ""
+        )
+        if role == _TIP:
+            return as_tip(cells.header_tip(section) if across and cells.header_tip else text)
+        return text
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.cells.edit else flags
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if self.cells.edit and value != self.data(index, _EDIT):
+            self.cells.edit(index.row(), index.column(), value)
+        return True
+
+
+class Grid(QTableView):
+    picked = Signal(int, int)  # the user moved to this row and column
+
+    def __init__(self, name: str, column_width: int = 78) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.setAccessibleName(name)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setMinimumHeight(66)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self._column_width, self._following = column_width, False
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setMinimumSectionSize(18)
+        self.horizontalHeader().setDefaultAlignment(_RIGHT)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(20)
+
+    def show_cells(self, cells: Cells) -> None:
+        """Where the shape stays, so do the selection and the scroll position."""
+        old = self._model.cells
+        if old.rows == cells.rows and old.headers == cells.headers:
+            self._model.cells = cells
+            self.viewport().update()
+            self.verticalHeader().viewport().update()
+            return
+        self._model.beginResetModel()
+        self._model.cells = cells
+        self._model.endResetModel()
+        self.verticalHeader().setVisible(cells.row_name is not None)
+        if cells.row_name:
+            names = map(cells.row_name, {*range(min(cells.rows, 40)), max(cells.rows - 1, 0)})
+            widest = max(map(self.fontMetrics().horizontalAdvance, names))
+            self.verticalHeader().setFixedWidth(min(widest + 18, 170))
+        self._spread_columns()
+
+    def follow_row(self, row: int | None) -> None:
+        """Select `row`, without reporting it as picked."""
+        if row != (self.currentIndex().row() if self.selectionModel().hasSelection() else None):
+            self._following = True
+            if row is None:
+                self.selectionModel().clear()
+            else:
+                self.selectRow(row)
+            self._following = False
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and not self._following:
+            self.picked.emit(current.row(), current.column())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread_columns()
+
+    def _spread_columns(self) -> None:
+        even = self.viewport().width() // max(self._model.columnCount(), 1)
+        self.horizontalHeader().setDefaultSectionSize(max(even, self._column_width))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """The selected block at full precision, ready for a spreadsheet."""
+        if (selection := self.selectionModel().selection()).isEmpty():
+            return
+        block, cell = selection.last(), self._model.cells.cell
+        columns = range(block.left(), block.right() + 1)
+        rows = range(block.top(), block.bottom() + 1)[: max(MOST_COPIED // len(columns), 1)]
+        lines = ("\t".join(_copied(cell(row, column)) for column in columns) for row in rows)
+        QGuiApplication.clipboard().setText("\n".join(lines))
+
+
+def _copied(value: float | str) -> str:
+    return as_text(" ".join(value.split())) if isinstance(value, str) else repr(float(value))

@@ -1,0 +1,112 @@
+"""Inputs that report what the user does, and never echo what they are shown."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QStyle
+
+
+class Choice(QComboBox):
+    """Picks one of some values by title, and reports only the user's own picks."""
+
+    chosen = Signal(object)
+
+    def __init__(self, options: Mapping[Any, str] | None = None, *, snug: bool = False) -> None:
+        super().__init__(maxVisibleItems=16)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        policy = self.SizeAdjustPolicy
+        self.setSizeAdjustPolicy(
+            policy.AdjustToContents if snug else policy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._options: Mapping[Any, str] = {}
+        self.offer(options or {})
+        self.activated.connect(lambda index: self.chosen.emit(list(self._options)[index]))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()]
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = options
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not change a setting
+
+
+class Field(QLineEdit):
+    """Reports what the user typed when they finish, and is not overwritten while they type."""
+
+    entered = Signal(str)
+
+    def __init__(self, placeholder: str = "", width: int = 0) -> None:
+        super().__init__(placeholderText=placeholder, maxLength=1_000_000)
+        if width:
+            self.setFixedWidth(width)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified() and not self.property("invalid") and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text().strip())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.setText(self._shown)
+            return
+        super().keyPressEvent(event)
+        done = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if done and not self.property("invalid"):
+            self.clearFocus()  # so that Space and the arrows drive the run again
+
+
+class Slider(QSlider):
+    """Jumps to a click. `moved` is the user's doing; `held` brackets a drag."""
+
+    moved = Signal(int)
+    held = Signal(bool)
+
+    def __init__(self, most: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=most)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.valueChanged.connect(self.moved)
+
+    def show_value(self, value: int, most: int | None = None) -> None:
+        with QSignalBlocker(self):
+            if most is not None:
+                self.setMaximum(most)
+            if not self.isSliderDown():
+                self.setValue(value)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.held.emit(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            along = round(event.position().x()) - 8
+            self.setValue(
+                QStyle.sliderValueFromPosition(0, self.maximum(), along, self.width() - 16)
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+        self.held.emit(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,45 @@
+"""A link to what the reader made of the data."""
+
+import html
+
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
+
+from gdviz.engine.wording import column_line
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import button, described, drop_down, row
+
+MOST_LISTED = 200
+
+
+class Notes(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._notes: list[str] = []
+        self._text = described(QTextBrowser(), "About the data")
+        self._text.setFixedSize(440, 260)
+        self._opener = button(
+            "", "Each column's kind and range, and what was skipped or left out.", role="link"
+        )
+        drop_down(self._opener, self._text).aboutToShow.connect(self._write)
+        self.setLayout(row(self._opener))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def show_notes(self, notes: list[str]) -> None:
+        self._notes = notes
+        self._opener.setText(f"Notes ({len(notes):,})" if notes else "Columns")
+        self.setVisible(self._store.state.experiment.table is not None)
+
+    def _write(self) -> None:
+        table = self._store.state.experiment.table
+        columns = table.columns if table else ()
+        lines = [column_line(column) for column in columns[:MOST_LISTED]]
+        lines += [f"… and {len(columns) - MOST_LISTED:,} more"] * (len(columns) > MOST_LISTED)
+        sections = {"Notes": self._notes[:MOST_LISTED], "Columns": lines}
+        self._text.setHtml(
+            "".join(
+                f"<p><b>{title}</b><br>{'<br>'.join(map(html.escape, items))}</p>"
+                for title, items in sections.items()
+                if items
+            )
+        )

@@ -1,0 +1,68 @@
+"""Chooses which plane of many parameters is shown."""
+
+from PySide6.QtWidgets import QWidget
+
+from gdviz.engine.plane import MOST_FOR_CURVATURE, pair_for, plane_kind
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import button, drop_down, row, tick_box
+from gdviz.gui.widgets.form import Form
+from gdviz.gui.widgets.inputs import Choice
+
+KINDS = {
+    "pair": "Two parameters",
+    "path": "The path's own plane",
+    "curvature": "Flattest and steepest",
+}
+
+
+class PlanePicker(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._pair = store, (0, 1)
+        self._kind, self._across, self._up = Choice(), Choice(), Choice()
+        self._follow = tick_box(
+            "Follow the current iteration",
+            "Move the slice with the point, so that the colour under it is its true cost.",
+            lambda follow: store.view(follow=follow),
+        )
+        self._form = form = Form(56)
+        form.setFixedWidth(300)
+        form.add(
+            "kind",
+            "Plane",
+            "With more than two parameters, a contour is one plane of many.",
+            self._kind,
+        )
+        form.add("across", "Across", "The parameter on the horizontal axis.", self._across)
+        form.add("up", "Up", "The parameter on the vertical axis.", self._up)
+        form.add("follow", "", "", self._follow)
+        self._kind.chosen.connect(lambda kind: store.view(plane=kind))
+        self._across.chosen.connect(lambda index: self._choose(0, index))
+        self._up.chosen.connect(lambda index: self._choose(1, index))
+        self._opener = button("Plane…", "Choose the axes of the contour.", role="link")
+        drop_down(self._opener, form).aboutToShow.connect(lambda: self._fill(store.state))
+        self.setLayout(row(self._opener))
+
+    def present(self, state: State) -> None:
+        self._opener.setVisible(state.scene.trace.landscape.objective.size > 2)
+        if self._form.isVisible():
+            self._fill(state)
+
+    def _fill(self, state: State) -> None:
+        trace = state.scene.trace
+        names, kind = trace.landscape.names, plane_kind(trace, state.viewing)
+        self._kind.offer(
+            {k: v for k, v in KINDS.items() if k != "curvature" or len(names) <= MOST_FOR_CURVATURE}
+        )
+        self._kind.show_value(kind)
+        self._pair = pair_for(len(names), state.viewing)
+        for choice, index in zip((self._across, self._up), self._pair, strict=True):
+            choice.offer(dict(enumerate(names)))
+            choice.show_value(index)
+            choice.setEnabled(kind == "pair")
+        self._follow.setChecked(state.viewing.follow)
+
+    def _choose(self, axis: int, index: int) -> None:
+        other = self._pair[axis] if index == self._pair[1 - axis] else self._pair[1 - axis]
+        self._store.view(plane="pair", pair=(other, index) if axis else (index, other))

@@ -1,0 +1,78 @@
+"""The runs of a race: pick one, tick it to show it, double-click to rename it."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from gdviz.engine.editing import titles
+from gdviz.engine.experiment import Experiment
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import described
+
+MOST_VISIBLE = 4
+
+
+class RunList(QListWidget, Presenter):
+    """Takes no room while there is one run."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        described(
+            self, "Runs", "Click a run to edit it, untick to hide it, double-click to rename it."
+        )
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(store.select_run)
+        self.itemChanged.connect(self._edited)
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        experiment = state.experiment
+        names, runs = titles(experiment), experiment.runs
+        if not self.changed(
+            "runs", names, [(r.colour, r.visible) for r in runs], experiment.selected, state.theme
+        ):
+            return
+        with QSignalBlocker(self):
+            while self.count() > len(runs):
+                self.takeItem(self.count() - 1)
+            for at, (name, run) in enumerate(zip(names, runs, strict=True)):
+                item = self.item(at) or QListWidgetItem(self)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setText(name)
+                item.setIcon(_dot(state.theme.runs[run.colour]))
+                item.setCheckState(
+                    Qt.CheckState.Checked if run.visible else Qt.CheckState.Unchecked
+                )
+            self.setCurrentRow(experiment.selected)
+        needed = len(runs) > 1 or not runs[0].visible
+        self.setFixedHeight(needed * (min(len(runs), MOST_VISIBLE) * self.sizeHintForRow(0) + 2))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if needed else Qt.FocusPolicy.NoFocus)
+
+    def _edited(self, item: QListWidgetItem) -> None:
+        at, name, visible = (
+            self.row(item),
+            item.text().strip(),
+            item.checkState() == Qt.CheckState.Checked,
+        )
+
+        def change(experiment: Experiment) -> Experiment:
+            renamed = {"name": name} if name != titles(experiment)[at] else {}
+            return experiment.with_run(at, visible=visible, **renamed)
+
+        self.changed("runs")  # the item now shows what was typed, whatever the store makes of it
+        self.store.edit(change)
+
+
+def _dot(colour: str) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(12, 12, 40, 40)
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
