@@ -32,9 +32,10 @@ class FunctionLandscape(Landscape):
             return point
         return usable[np.abs(usable - np.abs(point)).sum(axis=1).argmin()]  # type: ignore[no-any-return]
 
+    @np.errstate(all="ignore")
     def _curvatures(self, points: Floats) -> Floats:
         H = self.objective.hessian(points)
-        defined = np.isfinite(H).all(axis=(-2, -1))[..., None]
+        defined = np.isfinite(H.sum(axis=-1).sum(axis=-1, keepdims=True))
         return np.where(defined, np.linalg.eigvalsh(np.where(defined[..., None], H, 0)), np.nan)
 
     def optimum(self, start: Floats) -> Optimum | NoMinimum:

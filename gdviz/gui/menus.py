@@ -1,6 +1,6 @@
 """Builds the menu bar from the table of commands, and keeps it true to the state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -28,7 +28,7 @@ class Menus(QObject):
         window: QMainWindow,
         store: Store,
         table: dict[str, Menu],
-        fillers: dict[str, Callable[[QMenu], None]],
+        fillers: Mapping[str, Callable[[QMenu], None]],
     ) -> None:
         super().__init__(window)
         self.actions: dict[str, QAction] = {}

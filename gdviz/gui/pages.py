@@ -12,7 +12,7 @@ from gdviz.gui.widgets.deck import Page
 
 def _lazy(module: str, name: str) -> Callable[[Store], QWidget]:
     """Most pages are never opened, so they cost no time at start-up."""
-    return lambda store: getattr(import_module(f"gdviz.gui.{module}"), name)(store)  # type: ignore[no-any-return]
+    return lambda store: getattr(import_module(f"gdviz.gui.{module}"), name)(store)
 
 
 def _has_data(state: State) -> bool:

@@ -31,6 +31,7 @@ class Store(QObject):
         self._drag_recorded = False
         self._job = Job(self, self._task_done, self._task_failed, self._task_advanced)
         self._worker = Worker(descents)
+        self._worker.setParent(self)
         self._worker.advanced.connect(self._take_scene)
         self._worker.failed.connect(self._take_failure)
         self._worker.follow(experiment, self.state.cursor)
@@ -74,7 +75,7 @@ class Store(QObject):
         """Turn to other data, from its first iteration."""
         viewing = replace(self.state.viewing, plane="auto", pair=(0, 1))
         fresh = {"cursor": 0, "playing": False, "row": None, "overlay": None, "viewing": viewing}
-        self.edit(lambda _: experiment, origin=origin or Origin(), **fresh | also)
+        self.edit(lambda _: experiment, None, origin=origin or Origin(), **fresh | also)
 
     def select_run(self, index: int) -> None:
         """Not a step to undo."""

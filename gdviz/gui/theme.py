@@ -74,7 +74,6 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 
 def dress(window: QWidget, theme: Theme) -> None:
-    """Style one window and its dialogs, leaving the rest of a host application alone."""
     roles = QPalette.ColorRole
     palette = QPalette(QColor(theme.card), QColor(theme.page))
     for colour, assigned in (
@@ -85,11 +84,11 @@ def dress(window: QWidget, theme: Theme) -> None:
     ):
         for role in assigned:
             palette.setColor(role, QColor(colour))
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
-    window.setPalette(palette)
-    window.setFont(theme.font())
+    QApplication.setPalette(palette)
+    QApplication.setFont(LIGHT.font())
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(sheet.substitute(vars(theme), icons=(RESOURCES / "icons").as_posix()))
+    icons, size = (RESOURCES / "icons").as_posix(), theme.font().pixelSize()
+    window.setStyleSheet(sheet.substitute(vars(theme), icons=icons, size=size))
 
 
 def icon(name: str, colour: str = "#7c8799") -> QIcon:

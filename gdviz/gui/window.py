@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QScrollArea, QSplitter, QWidget
 
@@ -56,17 +56,13 @@ class MainWindow(QMainWindow, Presenter):
         self.menus = Menus(self, store, menus(self), fillers)
         self.commands = self.menus.actions
         self.decks = {name: Deck(store, name, pages) for name, pages in DECKS.items()}
-        self.setCentralWidget(self._build())
-        self.resize(
-            self.screen()
-            .availableSize()
-            .boundedTo(self.size().scaled(1500, 920, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
+        self.setCentralWidget(central := self._build())
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
         self.restoreGeometry(preferences.layout("window"))
         self.reset_layout()
         for name, splitter in self._splitters.items():
             splitter.restoreState(preferences.layout(name))
-        self.centralWidget().setFocus()
+        central.setFocus()
 
     def _build(self) -> QWidget:
         store, decks = self.store, self.decks
@@ -75,7 +71,8 @@ class MainWindow(QMainWindow, Presenter):
         self.notice = Notice(store)
         panels = column(self.data, self.hyperparameters, None, spacing=GAP)
         panels.setStretch(0, 1)
-        self._panels = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._panels = QScrollArea(widgetResizable=True)
+        self._panels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._panels.setWidget(boxed(panels))
         self._panels.setFixedWidth(304)
         self._panels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -78,7 +78,7 @@ class LogLoss(Loss):
 
     def curvature(self, z: Floats) -> Floats:
         odds = np.exp(-np.abs(z))
-        return odds / (1 + odds) ** 2
+        return odds / (1 + odds) ** 2  # type: ignore[no-any-return]
 
     def total_and_slope(self, z: Floats, y: Floats) -> tuple[Floats, Floats]:
         sign = 1 - 2 * y

@@ -80,7 +80,7 @@ def _newton(problem: Regression, basis: Floats) -> Floats | NoMinimum:
         gain = side * (step @ problem.X)  # how far the step moves each example to its own side
         moved = np.abs(gain).max()
         if moved < 1e-9 or (moved < 1e-4 and -gradient @ step < 1e-22 * cost):
-            return theta + step  # type: ignore[no-any-return]
+            return theta + step
         # Either is a proof that the cost falls for ever: a direction that helps some examples
         # and harms none, or a point that has every example on its own side.
         if not problem.penalised and (

@@ -46,7 +46,7 @@ class Regression(Objective):
 
     def cost(self, theta: Floats) -> Floats:
         def total(points: Floats, X: Floats, y: Floats) -> Floats:
-            return self.loss.value(points @ X, y).sum(axis=-1, keepdims=True)
+            return self.loss.value(points @ X, y).sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
 
         return self._mean(total, theta)[..., 0] + self.penalty_cost(theta)
 
@@ -93,7 +93,7 @@ class Regression(Objective):
             [(group, rows) for group in groups for rows in parts],
         )
         by_group = [np.sum(sums[span], axis=0) for span in blocks(len(sums), len(parts))]
-        return np.concatenate(by_group).reshape(*theta.shape[:-1], -1) / self.m
+        return np.concatenate(by_group).reshape(*theta.shape[:-1], -1) / self.m  # type: ignore[no-any-return]
 
     def subset(self, rows: Indices | slice) -> Self:
         """The mean loss of some examples, under the whole set's penalty."""
@@ -163,7 +163,7 @@ class Regression(Objective):
         if not np.isfinite(bound).all():
             return np.array([np.inf])
         values = np.linalg.eigvalsh(bound)
-        return values[values >= values[-1] * 1e-15]
+        return values[values >= values[-1] * 1e-15]  # type: ignore[no-any-return]
 
     def _largest_curvature(self) -> Floats:
         from scipy.sparse.linalg import LinearOperator, eigsh

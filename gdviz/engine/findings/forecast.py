@@ -18,7 +18,7 @@ def condition(objective: Regression) -> float | None:
     X = objective.compressed().X
     # Rank is judged on rows of equal size, so that a tiny feature is not taken for none.
     even = np.linalg.svd(X / np.hypot.reduce(X, axis=1)[:, None], compute_uv=False)
-    rank = np.count_nonzero(even > 1e-12 * even[0])
+    rank = int(np.count_nonzero(even > 1e-12 * even[0]))
     sizes = np.linalg.svd(X, compute_uv=False)[[0, rank - 1]]
     steepest, flattest = sizes**2 * objective.loss.steepest / objective.m + objective.penalty.max()
     return float(min(steepest / max(flattest, 1e-320), 1e300))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -25,7 +26,7 @@ ENCODINGS = {
     "cp932": "Japanese", "gb18030": "Simplified Chinese", "cp950": "Traditional Chinese",
     "cp949": "Korean",
 }  # fmt: skip
-QUESTIONS: dict[str, tuple[str, str, dict[object, str]]] = {
+QUESTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "separator": (
         "Separator",
         "What stands between cells.",
@@ -37,7 +38,7 @@ QUESTIONS: dict[str, tuple[str, str, dict[object, str]]] = {
         {".": "Point: 1,234.5", ",": "Comma: 1.234,5"},
     ),
     "header": ("First row", "Whether it names the columns.", {True: "Names", False: "Data"}),
-    "encoding": ("Encoding", "Change it if letters look wrong.", {**ENCODINGS}),
+    "encoding": ("Encoding", "Change it if letters look wrong.", ENCODINGS),
     "sheet": ("Sheet", "Which sheet of the workbook.", {}),
     "keep_case": ("Letter case", "Whether yes, Yes and YES are one label.", {True: "Keep apart"}),
 }

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSpinBox
+from PySide6.QtWidgets import QMenu
 
 from gdviz.common.numbers import count, parse_number, typed
 from gdviz.data.edits import add_row, delete_row, type_cell
@@ -20,7 +20,7 @@ from gdviz.gui.widgets.controls import Line, button, column, label, row, set_tip
 from gdviz.gui.widgets.feature_picker import FeaturePicker
 from gdviz.gui.widgets.form import Card, Form
 from gdviz.gui.widgets.grid import Cells, Grid
-from gdviz.gui.widgets.inputs import Choice, Field
+from gdviz.gui.widgets.inputs import Choice, Counter, Field
 from gdviz.gui.widgets.notes import Notes
 from gdviz.maths.functions import function_for
 
@@ -63,13 +63,8 @@ class DataPanel(Card, Presenter):
         for name, choice in self.choices.items():
             choice.chosen.connect(lambda value, name=name: self._choose(name, value))
         self.features = FeaturePicker(store)
-        self.degree = QSpinBox(minimum=1, maximum=MOST_DEGREE, keyboardTracking=False)
-        self.degree.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.degree.valueChanged.connect(
-            lambda degree: self._presenting or self._choose("degree", degree)
-        )
-        self.degree.lineEdit().returnPressed.connect(self.degree.clearFocus)
-        self._presenting = False
+        self.degree = Counter(1, MOST_DEGREE)
+        self.degree.counted.connect(lambda degree: self._choose("degree", degree))
         self._bias = tick_box(
             "Learn a bias b",
             "Without it, the model passes through the origin.",
@@ -203,9 +198,7 @@ class DataPanel(Card, Presenter):
                 design.classes[0] if problem.negative and len(others) > 1 else None
             )
         self.features.present(state.experiment)
-        self._presenting = True
-        self.degree.setValue(problem.degree)
-        self._presenting = False
+        self.degree.show_value(problem.degree)
         self._bias.setChecked(problem.bias)
         self.validation.show_text(
             f"{typed(100 * problem.validation)}%" if problem.validation else ""

@@ -38,7 +38,10 @@ from gdviz.maths.schedules import SCHEDULES
 NOTCHES = 400
 PENALTIES = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 SETTINGS = {
-    s.name: s for owner in (*OPTIMIZERS.values(), *SCHEDULES.values()) for s in owner.settings
+    name: setting
+    for owner in OPTIMIZERS
+    for schedule in SCHEDULES
+    for name, setting in settings_of(owner, schedule).items()
 }
 
 

@@ -27,7 +27,8 @@ class Notice(Card, Presenter):
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = button("", "Apply the remedy. Undo takes it back.", self._mend)
         self._next = button("", "Show the next finding.", self._turn, "link")
-        self._progress = QProgressBar(textVisible=False, maximumWidth=160)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setFixedWidth(160)
         self._cancel = button("Cancel", "Stop this work.", store.cancel_task)
         self._dismiss = icon_button("close", "Dismiss", lambda: store.set(message=None))
         layout = row(

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSpinBox, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from gdviz.gui.player import Player
 from gdviz.gui.presenter import Presenter
@@ -13,7 +13,7 @@ from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.widgets.controls import Line, described, label, row
 from gdviz.gui.widgets.form import Card
-from gdviz.gui.widgets.inputs import Choice, Slider
+from gdviz.gui.widgets.inputs import Choice, Counter, Slider
 
 SPEEDS = (1, 2, 5, 10, 20, 60, 200, 1000, 10_000)
 
@@ -29,16 +29,13 @@ class Transport(Card, Presenter):
         self._timeline = described(Slider(1), "Timeline", "Drag to any iteration.")
         self._timeline.moved.connect(lambda t: player.seek(t, playing=False))
         self._iteration = described(
-            QSpinBox(), "Iteration", "How many updates have been made. Type one to jump there."
+            Counter(0, 0), "Iteration", "How many updates have been made. Type one to jump there."
         )
         self._iteration.setObjectName("iteration")
-        self._iteration.setKeyboardTracking(False)
-        self._iteration.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self._iteration.setButtonSymbols(Counter.ButtonSymbols.NoButtons)
         self._iteration.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._iteration.setFixedWidth(76)
-        self._iteration.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._iteration.valueChanged.connect(lambda t: player.seek(t, playing=False))
-        self._iteration.lineEdit().returnPressed.connect(self._iteration.clearFocus)
+        self._iteration.counted.connect(lambda t: player.seek(t, playing=False))
         self._iteration.lineEdit().textEdited.connect(lambda: store.set(playing=False))
         self._total = Line()
         self._speed = described(Choice(), "Speed", "Iterations shown each second.")
@@ -61,9 +58,9 @@ class Transport(Card, Presenter):
         scene, trace = state.scene, state.scene.trace
         self._timeline.show_value(state.t, scene.last)
         if self.changed("iteration", state.t, scene):
-            with QSignalBlocker(self._iteration):
-                self._iteration.setMaximum(max(scene.last, 0 if trace.status else trace.planned))
-                self._iteration.setValue(state.t)
+            self._iteration.show_value(
+                state.t, max(scene.last, 0 if trace.status else trace.planned)
+            )
         total = f"of {scene.last:,}" + "+" * (not scene.finished)
         if size := trace.course.stage_at(state.selected_t).batch_size:
             total += f" · epoch {state.selected_t // math.ceil(trace.landscape.rows / size) + 1:,}"

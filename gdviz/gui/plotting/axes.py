@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pyqtgraph as pg
 
+from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
 from gdviz.gui.theme import Theme
 
@@ -18,7 +19,8 @@ class Scale:
     whole: bool = False  # only whole numbers make sense
     mirrored: bool = False  # it counts up both ways from zero
 
-    def ticks(self, low: float, high: float, most: float) -> list[tuple[float, str]]:
+    def ticks(self, ends: Floats, most: float) -> list[tuple[float, str]]:
+        low, high = ends.tolist()
         if not self.log:
             ticks = _round_ticks(low, high, most, self.whole)
             return [(value, text.lstrip("−") if self.mirrored else text) for value, text in ticks]

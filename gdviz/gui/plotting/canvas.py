@@ -187,9 +187,9 @@ class Canvas:
     def _near(self, pixels: Floats, margin: float = 10) -> Flags:
         left, top, width, height = self.viewport.area
         x, y = pixels.T
-        return (
+        return (  # type: ignore[no-any-return]
             (x > left - margin)
             & (x < left + width + margin)
             & (y > top - margin)
             & (y < top + height + margin)
-        )  # type: ignore[no-any-return]
+        )

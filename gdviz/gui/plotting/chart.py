@@ -63,7 +63,7 @@ class Chart(View):
 
     def paint_trail(self, canvas: Canvas, index: int, first: int, last: int, strong: bool) -> None:
         series = self.series[index]
-        per_pixel = np.ptp(self.view.corners[:, 0]) / self.view.area[2]
+        per_pixel = float(np.ptp(self.view.corners[:, 0])) / self.view.area[2]
         points = envelope(series.values[first : last + 1], first, per_pixel)
         points[:, 1] = self.heights(points[:, 1])
         opacity = series.opacity * (1 if strong else 0.42)

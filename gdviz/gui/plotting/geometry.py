@@ -68,7 +68,7 @@ def spread_out(first: int, last: int, most: int = 4 * MOST_SEGMENTS) -> Indices 
     """Which iterations from `first` to `last` to draw: all early ones, then ever fewer."""
     if last - first < most:
         return slice(first, last + 1)
-    return np.unique(np.geomspace(first + 1, last + 1, most).round().astype(int)) - 1
+    return np.unique(np.geomspace(first + 1, last + 1, most).round().astype(int)) - 1  # type: ignore[no-any-return]
 
 
 @np.errstate(all="ignore")
@@ -80,7 +80,7 @@ def thin(pixels: Floats) -> Floats:
     kept = np.concatenate([[True], (cells[1:-1] != cells[:-2]).any(axis=1), [True]])
     pixels = pixels[kept]
     if len(pixels) <= MOST_SEGMENTS:
-        return pixels
+        return pixels  # type: ignore[no-any-return]
     head = MOST_SEGMENTS // 3
     stride = (len(pixels) // (2 * head) + 1) | 1  # odd, so that a zigzag stays one
     return np.vstack([pixels[:head], pixels[head:-1:stride], pixels[-1:]])

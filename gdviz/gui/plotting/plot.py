@@ -123,14 +123,12 @@ class Plot(pg.GraphicsView):
                 shape = np.array([width, height * self._stretch])
                 half = shape * ((corners[1] - corners[0]) / shape).max() / 2
                 corners = drawable(corners.mean(axis=0) + np.outer([-1, 1], half))
-            self._ticks[1] = self._scales[1].ticks(*corners[:, 1], height / (34 * zoom))
+            self._ticks[1] = self._scales[1].ticks(corners[:, 1], height / (34 * zoom))
             widest = max((metrics.horizontalAdvance(text) for _, text in self._ticks[1]), default=0)
             used, left = left, max(left, 12 * np.ceil((widest + 27 * zoom) / 12))
-        longest = max(
-            (len(text) for _, text in self._scales[0].ticks(*corners[:, 0], 6)), default=0
-        )
+        longest = max((len(text) for _, text in self._scales[0].ticks(corners[:, 0], 6)), default=0)
         self._ticks[0] = self._scales[0].ticks(
-            *corners[:, 0], width / (max(56, 8 * longest + 20) * zoom)
+            corners[:, 0], width / (max(56, 8 * longest + 20) * zoom)
         )
         left = round(used)
         self.view = Viewport(corners, (left, 6, round(width), round(height)))

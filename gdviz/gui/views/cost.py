@@ -36,7 +36,7 @@ class CostView(Chart):
         if not self._log:
             return values
         # An excess below the cost's own rounding error is noise.
-        return np.log10(np.maximum(values - self._floor, max(1e-15 * abs(self._floor), 1e-300)))
+        return np.log10(np.maximum(values - self._floor, max(1e-15 * abs(self._floor), 1e-300)))  # type: ignore[no-any-return]
 
     def absorb(self, state: State) -> None:
         if self.changed("series", state.scene, state.viewing.cost_axis, state.theme, state.overlay):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
@@ -108,7 +108,7 @@ class SweepView(View):
             lowest, drop = sweep.costs.min(), trace.costs[0] - sweep.costs.min()
             depth = np.nan_to_num(np.log10((sweep.costs - lowest) / drop + 1e-9) / 9 + 1).clip(0, 1)
             colours = ground_colours(self.theme, depth)
-            colours[rose] = faded(QColor(self.theme.danger), 0.4).getRgb()
+            colours[rose] = np.array(faded(self.theme.danger, 0.4).getRgb())
             canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             paint_image(canvas, colours)
 

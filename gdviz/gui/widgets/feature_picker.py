@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListView, QPushButton, QSizePolicy
 
 from gdviz.common.errors import listing
@@ -56,7 +56,8 @@ class FeaturePicker(QPushButton):
         self.list.setModel(self._model)
         self.list.setFixedSize(290, 220)
         self.list.clicked.connect(self._toggle)
-        self.list.activated.connect(lambda index: self.list.underMouse() or self._toggle(index))
+        space = QShortcut(Qt.Key.Key_Space, self.list, context=Qt.ShortcutContext.WidgetShortcut)
+        space.activated.connect(lambda: self._toggle(self.list.currentIndex()))
         self.search = described(QLineEdit(placeholderText="Find a column"), "Find a column")
         self.search.textChanged.connect(self._list_columns)
         self._category = tick_box(
@@ -122,14 +123,15 @@ class FeaturePicker(QPushButton):
         self._show_category()
 
     def _toggle(self, index: QModelIndex) -> None:
-        self._tick(self._model.ticked ^ {self._model.columns[index.row()].name})
+        if index.isValid():
+            self._tick(self._model.ticked ^ {self._model.columns[index.row()].name})
 
-    def _tick(self, names: frozenset[str]) -> None:
+    def _tick(self, names: frozenset[str], **also: list[str]) -> None:
         self._model.ticked = names
         self.list.viewport().update()
         if names and (table := self._store.state.experiment.table):
             features = [name for name in table.names if name in names]
-            self._store.edit(lambda e: with_choices(e, features=features), "features")
+            self._store.edit(lambda e: with_choices(e, features=features, **also), "features")
 
     @property
     def _current(self) -> Column | None:
@@ -151,17 +153,6 @@ class FeaturePicker(QPushButton):
 
     def _categorise(self, on: bool) -> None:
         if current := self._current:
-            marked = [
-                name
-                for name in self._store.state.experiment.problem.categorical
-                if name != current.name
-            ]
-            features = self._model.ticked | {current.name}
-            self._store.edit(
-                lambda e: with_choices(
-                    e,
-                    categorical=marked + [current.name] * on,
-                    features=[n for n in e.table.names if n in features],
-                ),
-                "features",
-            )  # type: ignore[union-attr]
+            marked = set(self._store.state.experiment.problem.categorical)
+            marked = marked | {current.name} if on else marked - {current.name}
+            self._tick(self._model.ticked | {current.name}, categorical=sorted(marked))

@@ -85,7 +85,8 @@ class Grid(QTableView):
     picked = Signal(int, int)  # the user moved to this row and column
 
     def __init__(self, name: str, column_width: int = 78) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

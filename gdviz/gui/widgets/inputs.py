@@ -5,7 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QStyle
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Choice(QComboBox):
@@ -69,9 +71,38 @@ class Field(QLineEdit):
             self.setText(self._shown)
             return
         super().keyPressEvent(event)
-        done = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if done and not self.property("invalid"):
+        if event.key() in _ENTER and not self.property("invalid"):
             self.clearFocus()  # so that Space and the arrows drive the run again
+
+
+class Counter(QSpinBox):
+    """A whole number. `counted` is the user's doing."""
+
+    counted = Signal(int)
+
+    def __init__(self, least: int, most: int) -> None:
+        super().__init__(minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.valueChanged.connect(self.counted)
+
+    def show_value(self, value: int, most: int | None = None) -> None:
+        with QSignalBlocker(self):
+            if most is not None:
+                self.setMaximum(most)
+            self.setValue(value)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in _ENTER:
+            self.clearFocus()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.clearFocus()  # after a click on an arrow, Space should still play
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class Slider(QSlider):
@@ -81,7 +112,8 @@ class Slider(QSlider):
     held = Signal(bool)
 
     def __init__(self, most: int) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=most)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(most)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.valueChanged.connect(self.moved)
 

@@ -128,7 +128,7 @@ class ContourView(View):
             self._ground.bands.paint(
                 canvas, np.vstack([early, self.plane.project(self.plane.through)])
             )
-        theirs = state.overlay and state.overlay.path
+        theirs = state.overlay.path if state.overlay else None
         if theirs is not None and theirs.shape[1] == trace.path.shape[1]:
             canvas.line(self.plane.project(theirs), self.theme.ink, 1.4, dashed=True)
             canvas.dots(self.plane.project(theirs[:300]), self.theme.ink, 5, square=True)

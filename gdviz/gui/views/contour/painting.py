@@ -53,11 +53,10 @@ def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
 def paint_start(canvas: Canvas, place: Floats, hint: str) -> None:
     canvas.marker(place, canvas.theme.card, canvas.theme.ink, 7)
     if (spot := canvas.spot(place)) is not None:
-        low = spot.y() > canvas.rect.bottom() - 32 * canvas.theme.zoom
-        side = -1 if low else 1
-        canvas.label(
-            spot + QPointF(0, 10 * side * canvas.theme.zoom), hint, canvas.theme.ink, (0, side)
-        )
+        zoom = canvas.theme.zoom
+        below = spot.y() < canvas.rect.bottom() - 30 * zoom
+        side = (0, 1) if below else (1 if spot.x() < canvas.rect.left() + 110 * zoom else -1, 0)
+        canvas.label(spot + QPointF(*side) * 11 * zoom, hint, canvas.theme.ink, side)
 
 
 def paint_captions(canvas: Canvas, lines: list[str]) -> None:

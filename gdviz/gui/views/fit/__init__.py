@@ -100,7 +100,7 @@ class FitView(View):
     @np.errstate(all="ignore")
     def _nearest(self) -> tuple[int, float]:
         """The table's row drawn nearest to the pointer, and how many pixels away it is."""
-        assert self.picture is not None
+        assert self.picture is not None and self.pointer is not None
         gaps = np.nan_to_num(
             np.hypot(*(self.view.pixels(self._places()) - self.pointer).T), nan=np.inf
         )

@@ -29,7 +29,7 @@ class Boundary(ColumnPicture):
     def reframed(self, corners: Floats) -> None:
         self._view = corners
         self._features = self.features(
-            *(grid.ravel() for grid in np.meshgrid(*np.linspace(*corners, SIDE).T))
+            *(grid.ravel() for grid in np.meshgrid(*np.linspace(corners[0], corners[1], SIDE).T))
         )
 
     @np.errstate(all="ignore")

@@ -31,7 +31,7 @@ class Curve(ColumnPicture):
 
     def reframed(self, corners: Floats) -> None:
         straight = self.landscape.quadratic and len(self.design.terms) <= 1
-        self._across = np.linspace(*corners[:, 0], 2 if straight else 140)
+        self._across = np.linspace(corners[0, 0], corners[1, 0], 2 if straight else 140)
         self._features = self.features(self._across)
 
     @np.errstate(all="ignore")

@@ -1,0 +1,76 @@
+"""Windows for tests. pytest-qt fails a test on an exception in a slot; these add leaked threads."""
+
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QSettings, QThread
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from gdviz.engine.opening import open_experiment
+from gdviz.gui.app import open_window
+from gdviz.gui.jobs import Job
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path, monkeypatch):
+    """Settings and recovery files go to a scratch folder."""
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
+
+
+@pytest.fixture
+def settle(qtbot):
+    """`settle(window)` waits for the worker and every job, and paints."""
+
+    def wait(window):
+        def quiet():
+            state = window.store.state
+            waiting = not state.scene.finished and state.cursor > state.scene.last
+            busy = any(job.busy for job in window.findChildren(Job))
+            return state.settled and not (waiting or busy)
+
+        qtbot.waitUntil(quiet, timeout=30_000)
+        window.grab()
+        return window.store.state
+
+    return wait
+
+
+@pytest.fixture
+def launch(qtbot, settle, monkeypatch):
+    """`launch(...)` takes what `gdviz.fit` does, and opens a window on it."""
+    windows, threads = [], set(threading.enumerate())
+    gc.disable()  # as in the app: a widget freed on another thread crashes Qt
+
+    def launch(*args, **options):
+        window = open_window(open_experiment(*args, **options))
+        windows.append(window)
+        window.resize(1280, 720)
+        qtbot.waitActive(window)
+        settle(window)
+        return window
+
+    yield launch
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
+    for window in windows:
+        assert window.close()
+        assert not [thread for thread in window.findChildren(QThread) if thread.isRunning()]
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    shared_pool = "gdviz-maths"
+    assert not [t for t in set(threading.enumerate()) - threads if shared_pool not in t.name]
+
+
+@pytest.fixture
+def window(launch):
+    return launch(example="homes")
+
+
+@pytest.fixture
+def pixel():
+    """`pixel(view, (x, y))` is where a view draws that point."""
+    return lambda view, place: QPoint(*view.view.pixels(place).round().astype(int).tolist())
