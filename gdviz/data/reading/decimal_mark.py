@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from gdviz.common.arrays import Indices
 from gdviz.common.errors import InputError
 from gdviz.data.reading.cells import COMMA, COMMA_OR_THOUSANDS, POINT, POINT_OR_THOUSANDS
@@ -33,7 +31,7 @@ def settle_decimal(rows: Rows, body: Indices, places: Sequence[int], tally: Indi
     if tally[POINT] or tally[COMMA]:
         return "." if tally[POINT] else ","
     doubtful = [COMMA_OR_THOUSANDS] + [POINT_OR_THOUSANDS] * (rows.separator == ";")
-    for kind in np.compress(tally[doubtful], doubtful):
+    if kind := next((kind for kind in doubtful if tally[kind]), None):
         raise InputError(
             f"The mark in {first(kind)} may be a decimal mark or separate thousands. "
             "Say which mark is the decimal one with --decimal point or --decimal comma.",

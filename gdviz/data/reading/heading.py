@@ -54,8 +54,6 @@ class Margins:
         first = 0 if found is None else above.index(found) + 1
         while first < len(above) and self._is_caption(above[first], found, header):
             first += 1
-        if header and found is None and first < len(self.candidates):
-            return int(self.candidates[first]), first + 1
         if header is None and found is None and first < len(above):
             self._refuse_doubtful(above[first])
         return found, first
@@ -71,9 +69,9 @@ class Margins:
             broken = self.rows.counts[row] != self.usual
             if TOTAL.fullmatch(first) and (words or not self._recurs(row)):
                 length = back
-            elif kinds[kinds != EMPTY][0] != WORD and not (broken and words and not values):
-                break
-            elif values and not broken and not (words and self.rows.follows_gap(row)):
+            elif (kinds[kinds != EMPTY][0] != WORD and not (broken and words and not values)) or (
+                values and not broken and not (words and self.rows.follows_gap(row))
+            ):
                 break
             elif (
                 self.rows.follows_gap(row)

@@ -28,18 +28,15 @@ def find_layout(rows: Rows, header: bool | None) -> Layout:
         raise InputError("There are no rows of data: everything is empty or a comment.")
     margins = Margins(rows, candidates, _usual_count(rows, candidates))
     header_row, first = margins.top(header)
-    body = candidates[first:]
+    body: Indices = candidates[first:]
     body = body[: len(body) - margins.footer_length(body)]
+    names = [] if header_row is None else rows.texts(header_row)
+    if header_row is None and len(body) and header is not False:
+        header_row, names = _commented_header(rows, comments, body[0])
+    if header_row is None and len(body) and header:
+        header_row, names, body = int(body[0]), rows.texts(body[0]), body[1:]
     if not len(body):
         raise InputError("There are no rows of data below the header.", "header")
-    if header is not False and (commented := _commented_header(rows, comments, body[0])):
-        if header_row is None or header:
-            body = body if header_row is None else np.insert(body, 0, header_row)
-            header_row, names = commented
-        else:
-            names = rows.texts(header_row)
-    else:
-        names = [] if header_row is None else rows.texts(header_row)
     if header_row is not None:
         body = _without_repeats(rows, body, header_row)
         names = _with_row_names(rows, body, names)
@@ -62,7 +59,7 @@ def _comments(rows: Rows) -> Flags:
     if not marked.any():
         return marked
     tag = r"^#\S+$" if rows.separator == " " else r"^(#\S*|%)$"
-    tagged = firsts.str.contains(tag).to_numpy() & marked
+    tagged: Flags = firsts.str.contains(tag).to_numpy() & marked
     others = np.flatnonzero((rows.reach > 0) & (~marked | tagged))
     if not len(others):
         return marked
@@ -81,17 +78,17 @@ def _usual_count(rows: Rows, among: Indices) -> int:
     return int(np.bincount(rows.counts[among], say).argmax())
 
 
-def _commented_header(rows: Rows, comments: Flags, first: int) -> tuple[int, list[str]] | None:
+def _commented_header(rows: Rows, comments: Flags, first: int) -> tuple[int | None, list[str]]:
     """Names in the comment right above the data, as numpy.savetxt writes them."""
     row = int(first) - 1
     if row < 0 or not comments[row] or (rows.kinds(row) > WORD).any():
-        return None
+        return None, []
     names = rows.texts(row)
     names[0] = names[0].lstrip("#%/ ")
     if rows.separator == " " and not names[0]:
         del names[0]
     fits = rows.reach[first] <= len(names) <= rows.counts[first]
-    return (row, names) if fits and all(n and not n.endswith(":") for n in names) else None
+    return (row, names) if fits and all(n and not n.endswith(":") for n in names) else (None, [])
 
 
 def _without_repeats(rows: Rows, body: Indices, header_row: int) -> Indices:

@@ -29,7 +29,7 @@ def open_workbook(path: Path) -> CalamineWorkbook:
                 raise InputError(f"{path.name} is a zip archive, not a workbook. Unpack it first.")
     try:
         with path.open("rb") as file:  # given a path, calamine would trust its suffix
-            return CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            return CalamineWorkbook.from_filelike(file)
     except PasswordError as error:
         raise InputError(f"{path.name} has a password. Save a copy without one.") from error
 
@@ -45,7 +45,7 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
             choices = shown or names
         sheet = None
         for name in choices:
-            other = book.get_sheet_by_name(name)
+            other = book.get_sheet_by_name(name, load_merged_cells=False)
             if _holds_data(other):
                 sheet = other
                 break
