@@ -1,16 +1,21 @@
 """gdviz from Python. Keywords are the command line's options, with `_` for `-`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gdviz.common.errors import InputError
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError, listing
 from gdviz.data.reading import read_table
 from gdviz.data.table import Table
-from gdviz.engine.homework import Verdict, check_function
+from gdviz.engine.course import plan
+from gdviz.engine.examples import FIRST
+from gdviz.engine.experiment import Experiment
+from gdviz.engine.homework import History, Verdict, check_function
 from gdviz.engine.opening import open_experiment, take_reading
 from gdviz.engine.result import Result, solve
 
@@ -18,6 +23,33 @@ from gdviz.engine.result import Result, solve
 def fit(X: Any = None, y: Any = None, **options: Any) -> Result:
     """Descend on m × n data `X` and target `y`, on a file, an `example=` or a `function=`."""
     return solve(open_experiment(X, y, **options))
+
+
+def show(
+    X: Any = None, y: Any = None, *, path: Any = None, play: bool = False, **options: Any
+) -> None:
+    """Open the window on what `fit` would take, and return once it is closed.
+
+    `path` is your own descent, a row of w₁ … wₙ, b for each iteration, to draw and check.
+    """
+    from gdviz.gui.advice import importing_qt
+
+    if X is None and not options.keys() & {"example", "function"}:
+        options["example"] = FIRST
+    experiment = open_experiment(X, y, **options)
+    theirs = None if path is None else History.of_path(_as_path(path, experiment))
+    with importing_qt():
+        from gdviz.gui.app import run
+    run(experiment, playing=play, theirs=theirs)
+
+
+def _as_path(path: Any, experiment: Experiment) -> Floats:
+    names = plan(experiment)[experiment.selected].landscape.names
+    with suppress(TypeError, ValueError):
+        rows = np.array([np.hstack([np.ravel(part) for part in row]) for row in path], dtype=float)
+        if rows.ndim == 2 and rows.shape[1] == len(names):
+            return rows
+    raise InputError(f"Each row of path needs a number for {listing(names)}.")
 
 
 def load(path: str | PathLike[str], **options: Any) -> Table:

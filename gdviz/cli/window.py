@@ -1,5 +1,6 @@
 """`gdviz [SOURCE]`."""
 
+import signal
 from typing import Any
 
 import click
@@ -27,6 +28,7 @@ def show(play: bool, speed: str, **given: Any) -> None:
         given["example"] = FIRST
     with progress_bar("Reading"):
         experiment = open_experiment(**given)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
     with importing_qt():
         from gdviz.gui.app import run
     run(experiment, playing=play, viewing=Viewing(speed=steps))

@@ -30,6 +30,15 @@ def typed(value: float, digits: int = 12) -> str:
     return show(value, digits).replace(",", "").replace("−", "-")
 
 
+def roughly(value: float) -> str:
+    """A positive `value` to two digits, as it would be said: 1,500 or 12 million."""
+    value = float(f"{value:.2g}")
+    for name, size in (("trillion", 1e12), ("billion", 1e9), ("million", 1e6)):
+        if size <= value < 1e15:
+            return f"{show(value / size)} {name}"
+    return show(value)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

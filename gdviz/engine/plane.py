@@ -52,12 +52,12 @@ def plane_for(trace: Trace, viewing: Viewing) -> Plane:
     where = f"through {'the current iteration' if viewing.follow else anchor_name}"
     if kind == "path":
         basis, share = _principal(trace)
-        caption = f"The plane of {share:.1%} of the movement, {where}"
+        caption = f"{share:.1%} of the movement" + f", {where}" * viewing.follow
         return Plane(anchor, basis, ("main direction", "second direction"), kind, caption)
     if kind == "curvature":
         basis = _extremes(trace, anchor)
         return Plane(
-            anchor, basis, ("flattest direction", "steepest direction"), kind, f"A slice {where}"
+            anchor, basis, ("flattest direction", "steepest direction"), kind, f"Slice {where}"
         )
     if size == 1:
         caption = "One parameter: only left and right matter"
@@ -65,7 +65,7 @@ def plane_for(trace: Trace, viewing: Viewing) -> Plane:
     i, j = pair_for(size, viewing)
     basis = np.zeros((2, size))
     basis[0, i] = basis[1, j] = 1
-    caption = f"A slice of {size:,} parameters, {where}" if size > 2 else ""
+    caption = f"Slice {where}" if size > 2 else ""
     return Plane(anchor, basis, (landscape.names[i], landscape.names[j]), kind, caption)
 
 
@@ -122,6 +122,10 @@ def first_view(traces: list[Trace], plane: Plane) -> tuple[Floats, float]:
     goals = landscape.scenery or [_anchor(trace)[0]]
     places = plane.project(np.array([start, *goals]))
     places = np.nan_to_num(places).clip(-1e300, 1e300)
+    if plane.kind == "path":
+        places = np.vstack([places, plane.project(trace.path[: sane_end(trace) + 1][:300])])
+        ends = np.array([places.min(axis=0), places.max(axis=0)])
+        return ends + 0.25 * np.ptp(ends, axis=0).max() * np.array([[-1], [1]]), 1.0
     if landscape.scenery:
         return np.array([places.min(axis=0), places.max(axis=0)]), 1.0
     stretch = _stretch(trace, plane)

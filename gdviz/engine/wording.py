@@ -27,7 +27,7 @@ def optimum_line(trace: Trace) -> str:
         return "Finding the exact optimum…"
     if isinstance(trace.solution, NoMinimum):
         return f"Exact optimum: {trace.solution.value}."
-    return "" if trace.solution.unique else "The optimum is not unique: this is the start's own."
+    return "" if trace.solution.unique else "The optimum is not unique."
 
 
 def metrics_line(metrics: dict[str, Any]) -> str:

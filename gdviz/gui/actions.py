@@ -57,6 +57,18 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             "&Examples",
             Command("read_again", "Read with &options…", sources.read_again, "Ctrl+Shift+O"),
             None,
+            Command(
+                "compare",
+                "&Compare with my run…",
+                lambda: window.homework.choose_file(window.preferences.folder),
+            ),
+            Command(
+                "clear_comparison",
+                "Clear &my run",
+                window.homework.clear,
+                enabled=lambda s: s.theirs is not None,
+            ),
+            None,
             Command("quit", "&Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [

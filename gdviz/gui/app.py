@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,11 +90,13 @@ def run(experiment: Experiment, **initial: Any) -> None:
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     loop = QEventLoop()
     window.destroyed.connect(loop.quit)
-    hook, sys.excepthook = sys.excepthook, lambda kind, error, _: show_crash(window, error)
-    interrupt = signal.signal(signal.SIGINT, lambda *_: window.close())
+
+    def report(kind: type[BaseException], error: BaseException, _: object) -> None:
+        window.close() if kind is KeyboardInterrupt else show_crash(window, error)
+
+    hook, sys.excepthook = sys.excepthook, report
     try:
         with tuned_interpreter(window):
             loop.exec()
     finally:
         sys.excepthook = hook
-        signal.signal(signal.SIGINT, interrupt)

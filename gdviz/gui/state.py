@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gdviz.common.arrays import Floats
 from gdviz.engine.experiment import Experiment
+from gdviz.engine.homework import History, Verdict
 from gdviz.engine.scene import Scene
 from gdviz.engine.viewing import Viewing
 from gdviz.gui.theme import LIGHT, Theme
@@ -44,15 +44,6 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
-class Overlay:
-    """The user's own run, drawn over ours."""
-
-    iterations: Floats
-    path: Floats | None
-    costs: Floats | None
-
-
-@dataclass(frozen=True, eq=False)
 class State:
     """Forms show `experiment`. Views show `scene`, which follows it by a moment."""
 
@@ -66,7 +57,8 @@ class State:
     phase: int | None = None  # of `PHASES`, when walking through each iteration
     row: int | None = None  # of the table
     swarm: int = 0  # how many starts
-    overlay: Overlay | None = None
+    theirs: History | None = None  # the user's own run
+    verdict: Verdict | None = None  # on it
     message: Message | None = None
     task: Task | None = None
     theme: Theme = LIGHT

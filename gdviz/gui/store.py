@@ -74,7 +74,14 @@ class Store(QObject):
     def open(self, experiment: Experiment, origin: Origin | None = None, **also: Any) -> None:
         """Turn to other data, from its first iteration."""
         viewing = replace(self.state.viewing, plane="auto", pair=(0, 1))
-        fresh = {"cursor": 0, "playing": False, "row": None, "overlay": None, "viewing": viewing}
+        fresh = {
+            "cursor": 0,
+            "playing": False,
+            "row": None,
+            "theirs": None,
+            "verdict": None,
+            "viewing": viewing,
+        }
         self.edit(lambda _: experiment, None, origin=origin or Origin(), **fresh | also)
 
     def select_run(self, index: int) -> None:

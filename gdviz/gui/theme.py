@@ -44,6 +44,7 @@ class Theme:
         font.setPixelSize(round(pixels * self.zoom))
         font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that numbers hold still
         font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" is drawn as "2×3"
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
         return font
 

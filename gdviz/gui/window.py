@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QScrollArea, QSplitter, QWidget
 
 from gdviz.gui.actions import menus
+from gdviz.gui.homework import Homework
 from gdviz.gui.jobs import Job
 from gdviz.gui.menus import Menus, fill_examples, fill_recent
 from gdviz.gui.pages import DECKS
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow, Presenter):
         store.setParent(self)
         self.preferences, self.player = preferences, Player(store)
         self.sources = Sources(self, store, preferences, lambda: True)
+        self.homework = Homework(self, store)
         self.setWindowIcon(icon("gdviz"))
         self.setAcceptDrops(True)
         self.changed("theme", store.state.theme)
@@ -69,8 +71,7 @@ class MainWindow(QMainWindow, Presenter):
         self.data = DataPanel(store, self.commands["open"], self.menus.menus["&Examples"])
         self.hyperparameters = HyperparameterPanel(store, self.commands)
         self.notice = Notice(store)
-        panels = column(self.data, self.hyperparameters, None, spacing=GAP)
-        panels.setStretch(0, 1)
+        self._column = panels = column(self.data, self.hyperparameters, None, spacing=GAP)
         self._panels = QScrollArea(widgetResizable=True)
         self._panels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._panels.setWidget(boxed(panels))
@@ -117,6 +118,7 @@ class MainWindow(QMainWindow, Presenter):
             for key, deck in self.decks.items():
                 deck.setVisible(key in shown)
             self._splitters["side"].setVisible(bool(shown & {"model", "progress"}))
+            self._column.setStretch(0, int("model" not in hidden))  # the table takes spare room
             self._upper.setVisible(shown != {"numbers"})
             self._panels.setVisible(not state.presenting and len(shown) > 1)
             self.menuBar().setVisible(not state.presenting)

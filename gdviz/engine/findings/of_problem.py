@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.common.errors import listing
-from gdviz.common.numbers import count, show
+from gdviz.common.numbers import count, roughly, show
 from gdviz.data.edits import keep_rows
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.editing import afresh, with_scale
@@ -30,7 +30,7 @@ def ill_conditioned(trace: Trace, landscape: DataLandscape) -> Finding | None:
     ratio = condition(landscape.objective)
     if not ratio or ratio < ILL:
         return None
-    valley = f"the valley is {show(ratio, 2)} times more curved across than along"
+    valley = f"the valley is {roughly(ratio)} times more curved across than along"
     dataset = landscape.dataset
     scaled = replace(dataset.fastest(dataset.units["zscore"]), penalty=landscape.penalty)
     if can_scale and (condition(scaled) or np.inf) < ratio / 10:
@@ -50,8 +50,8 @@ def separable(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if trace.solution is not NoMinimum.SEPARABLE:
         return None
     message = (
-        "A boundary splits the classes, wholly or in part, with no mistake. Larger weights "
-        "always cost less, so there is no optimum to reach."
+        "A boundary splits the classes, wholly or in part, so larger weights always cost less: "
+        "there is no optimum."
     )
     return Finding("separable", "Separable", message, _penalty(1.0))
 
@@ -90,7 +90,7 @@ def rows_skipped(trace: Trace, landscape: DataLandscape) -> Finding | None:
         (c for c in (design.target, *design.inputs) if c.missing), key=lambda c: -c.missing
     )
     message = (
-        f"{skipped:,} of {count(design.table.rows, 'row')} {'is' if skipped == 1 else 'are'} skipped "
+        f"{skipped:,} of {count(design.table.rows, 'row')} cannot be used, "
         f"for a missing value in {listing([c.name for c in gappy], 4)}."
     )
     whole = tuple(column.name for column in design.inputs if not column.missing)
@@ -120,9 +120,10 @@ def _scales(landscape: DataLandscape) -> str:
     sizes = np.hypot(centres, widths)
     large, small = int(sizes.argmax()), int(sizes.argmin())
     if sizes[large] > 5 * sizes[small]:
-        return f"{names[large]} is around {show(sizes[large], 2)} but {names[small]} around {show(sizes[small], 2)}"
+        big, little = (roughly(sizes[j]) for j in (large, small))
+        return f"“{names[large]}” is around {big} but “{names[small]}” around {little}"
     j = int(np.abs(np.log(widths) - 2 * np.log(sizes)).argmax())
-    return f"{names[j]} is {show(centres[j], 3)} ± {show(widths[j], 2)}, far from 0 ± 1"
+    return f"“{names[j]}” is {show(centres[j], 3)} ± {show(widths[j], 2)}, far from 0 ± 1"
 
 
 def _correlated(landscape: DataLandscape) -> str:
@@ -131,4 +132,4 @@ def _correlated(landscape: DataLandscape) -> str:
     likeness = np.triu(X @ X.T / landscape.rows, 1)
     i, j = np.unravel_index(np.abs(likeness).argmax(), likeness.shape)
     names = design.features
-    return f"{names[i]} and {names[j]} move together (r = {show(likeness[i, j], 3)})"
+    return f"“{names[i]}” and “{names[j]}” move together (r = {show(likeness[i, j], 3)})"

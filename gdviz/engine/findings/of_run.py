@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.common.numbers import count, round_down, show
+from gdviz.common.numbers import count, roughly, round_down, show
 from gdviz.engine.course import automatic_rate, with_start
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.descent import MOST_UNASKED, unasked_iterations
@@ -25,7 +25,7 @@ def diverged(trace: Trace) -> Finding | None:
     if costs[-1] < min(costs[0], 0):
         message = f"The function has no floor this way: the cost fell to {show(costs[-1])}{ending}."
         return Finding("diverged", "Diverged", message)
-    growth = f"the cost went from {show(costs[0])} to {show(costs[-1])}{ending}"
+    growth = f"the cost grew from {show(costs[0])}{ending or f' to {show(costs[-1])}'}"
     if limit and lr >= limit:
         kind = "limit" if trace.landscape.quadratic else "sure bound"
         digits = next((d for d in range(3, 12) if show(lr, d) != show(limit, d)), 3)
@@ -50,7 +50,8 @@ def saddle(trace: Trace) -> Finding | None:
         return None
     if not landscape.is_saddle(end):
         return None
-    message = f"The slope is zero at ({show(end[0])}, {show(end[1])}), but it is a saddle or a peak, not a minimum."
+    x, y = (show(round(value, 4)) for value in end)
+    message = f"The slope is zero at ({x}, {y}), but that is a saddle or a peak, not a minimum."
     nudged = trace.course.start + np.array([0.02, 0.01])
     remedy = Remedy(
         "Nudge the start", lambda e: with_start(e, landscape, nudged).with_method(optimizer="gd")
@@ -94,15 +95,14 @@ def slow(trace: Trace) -> Finding | None:
         bouncing = needed == FOREVER and stage.lr >= (course.stable_rate or np.inf)
         if bouncing or not (gave_up or needed > max(1000, 2 * trace.last)):
             return None
-        amount = (
-            "over 10¹⁵" if needed == FOREVER else f"about {show(round_down(needed * 1.02, 2), 2)}"
-        )
+        amount = "over 10¹⁵" if needed == FOREVER else f"about {roughly(needed)}"
         message = (
             f"At α = {show(stage.lr, 3)} it would need {amount} iterations to converge; "
             f"it made {trace.last:,}."
         )
     elif _still_descending(trace) and (gave_up or _barely_moved(trace)):
-        message = f"After {count(trace.last, 'iteration')} at α = {show(stage.lr, 3)} it is still on its way down."
+        made = count(trace.last, "iteration")
+        message = f"After {made} at α = {show(stage.lr, 3)} it is still on its way down."
     else:
         return None
     return Finding("slow", "Slow", message, _speed_up(trace, needed))
@@ -121,8 +121,8 @@ def noise_floor(trace: Trace) -> Finding | None:
     ):
         return None
     message = (
-        f"Batches of {stage.batch_size:,} disagree about the way down, so at α = {show(stage.lr, 3)} "
-        f"the cost hovers about {show(later, 2)} above its minimum."
+        f"Batches of {stage.batch_size:,} disagree about the way down, so "
+        f"at α = {show(stage.lr, 3)} the cost hovers about {show(later, 2)} above its minimum."
     )
     return Finding("noise-floor", "Noise floor", message, _DECAY)
 
@@ -136,8 +136,8 @@ def overfitting(trace: Trace) -> Finding | None:
     if not (worse and trace.costs[-1] < trace.costs[best]):
         return None
     message = (
-        f"The validation cost was lowest at iteration {best:,} ({show(held[best], 3)}) and has risen "
-        f"to {show(held[-1], 3)}, while the training cost fell to {show(trace.costs[-1], 3)}."
+        f"The validation cost was lowest at iteration {best:,} ({show(held[best], 3)}) and "
+        f"has risen to {show(held[-1], 3)}, while the training cost went on falling."
     )
     remedy = Remedy(f"Stop at {best:,}", lambda e: replace(e, iterations=best))
     return Finding("overfitting", "Overfitting", message, remedy)

@@ -43,7 +43,7 @@ def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
 
 def show_about(window: QWidget) -> None:
     dialog = Dialog(window, "About gdviz")
-    about = "Watch gradient descent at work on your own data.\nMIT licence. Set in Inter (SIL Open Font License)."
+    about = "Watch gradient descent at work on your own data.\nMIT licence. Set in Inter (OFL)."
     dialog.fill(
         label(f"gdviz {version('gdviz')}", "title"), label(about), accept="Close", cancel=False
     )

@@ -32,7 +32,7 @@ class DataPanel(Card, Presenter):
         super().__init__()
         self._summary, self._notes, self._more = Line(), Notes(store), False
         self._title = Line("title")
-        self.grid = Grid("Data", 64)
+        self.grid = Grid("Data", 76)
         self.grid.picked.connect(lambda picked, _: store.set(row=picked))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._row_menu)
@@ -84,7 +84,7 @@ class DataPanel(Card, Presenter):
         form = Form(68)
         form.add(
             "formula",
-            "J(x, y) =",
+            "J(x, y)",
             "Use x, y, + − * / ^, pi, e, sin, cos, exp, log, sqrt, abs …",
             self.formula,
         )

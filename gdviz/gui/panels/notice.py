@@ -101,10 +101,10 @@ def _outcome(state: State) -> tuple[str, str]:
     trace = state.scene.trace
     cost = f"J = {show(trace.costs[-1], 6)}"
     if trace.status == "converged":
-        return (
-            "Converges",
-            f"This run comes to rest after {count(trace.converged_at or trace.last, 'iteration')}, at {cost}.",
+        needed = count(
+            trace.last if trace.converged_at is None else trace.converged_at, "iteration"
         )
+        return "Converges", f"This run comes to rest after {needed}, at {cost}."
     if trace.status:
         minimum = f"; the minimum is {show(trace.optimum.cost, 6)}" if trace.optimum else ""
         return (

@@ -33,7 +33,7 @@ class ResultPanel(QWidget, Presenter):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.weights, self.rows, self.confusion = (
-            Grid("Weights", 96),
+            Grid("Weights", 84),
             Grid("Predictions", 70),
             Grid("Confusion matrix", 60),
         )
@@ -59,7 +59,7 @@ class ResultPanel(QWidget, Presenter):
         layout = row(
             boxed(column(self.weights, self._optimum, spacing=0)), *self._model, spacing=14
         )
-        for at, share in enumerate((8, 5, 6)):
+        for at, share in enumerate((10, 5, 6)):
             layout.setStretch(at, share)
         self.setLayout(layout)
         self._job = Job(self, lambda made: self._show_quality(*made))
@@ -70,8 +70,9 @@ class ResultPanel(QWidget, Presenter):
         landscape = trace.landscape
         if self.changed("result", trace.course, t, trace.solution):
             self.weights.show_cells(_weights(trace, t))
-            self._optimum.setText(note := optimum_line(trace))
-            self._optimum.setVisible(bool(note))
+            units = "In the file's units." if landscape.design else ""
+            self._optimum.setText(note := f"{units} {optimum_line(trace)}".strip())
+            set_tip(self._optimum, note)
             for part in self._model:
                 part.setVisible(isinstance(landscape, DataLandscape))
             if isinstance(landscape, DataLandscape):
@@ -128,12 +129,12 @@ class ResultPanel(QWidget, Presenter):
 
 def _weights(trace: Trace, t: int) -> Cells:
     landscape, best = trace.landscape, trace.optimum
-    unscaled, units = landscape.units.unscaled, " (file's units)" if landscape.design else ""
-    columns = {f"now{units}": np.append(unscaled(trace.path[t]), trace.costs[t])}
+    unscaled = landscape.units.unscaled
+    columns = {"now": np.append(unscaled(trace.path[t]), trace.costs[t])}
     if best:
-        columns["exact optimum"] = np.append(unscaled(best.theta), best.cost)
+        columns["optimum"] = np.append(unscaled(best.theta), best.cost)
     if landscape.scaled:
-        columns["now (scaled)"] = np.append(trace.path[t], trace.costs[t])
+        columns["now, scaled"] = np.append(trace.path[t], trace.costs[t])
     values, names = list(columns.values()), [*landscape.names, "cost J"]
     return Cells(
         list(columns), len(names), lambda i, j: float(values[j][i]), names.__getitem__, digits=6

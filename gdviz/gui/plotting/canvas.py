@@ -87,7 +87,7 @@ class Canvas:
 
     def star(self, point: Any) -> None:
         if (spot := self.spot(point)) is not None:
-            turns = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([10, 4.4], 5)
+            turns = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([12, 5.4], 5)
             self.pen("#4a3b00")
             self.painter.setBrush(QColor(self.theme.star))
             self._polygon(spot, turns)
@@ -157,7 +157,7 @@ class Canvas:
         self.painter.setBrush(faded(self.theme.card, 0.86))
         self.painter.drawRoundedRect(box, 5, 5)
 
-    def legend(self, entries: list[tuple[str, Colour, str]], *, left: bool = False) -> None:
+    def legend(self, entries: list[tuple[str, Colour, str]], *, flat: bool = False) -> None:
         """Entries are a name, a colour and a mark: "line", "dashed", "dot" or "square"."""
         font, zoom = self.theme.font(11.5), self.theme.zoom
         metrics = QFontMetricsF(font)
@@ -165,17 +165,19 @@ class Canvas:
         if not names:
             return
         pitch = metrics.height() + 1
+        widths = [metrics.horizontalAdvance(name) + 34 * zoom for name in names]
+        flat = flat and sum(widths) < self.rect.width() - 8  # one row, along the top
         box = QRectF(
             0,
-            self.rect.top() + 4,
-            max(map(metrics.horizontalAdvance, names)) + 34 * zoom,
-            pitch * len(names) + 6,
+            self.rect.top() + 2,
+            *((sum(widths), pitch + 2) if flat else (max(widths), pitch * len(names) + 2)),
         )
-        box.moveLeft(self.rect.left() + 4 if left else self.rect.right() - 4 - box.width())
+        box.moveLeft(self.rect.left() + 2 if flat else self.rect.right() - 2 - box.width())
         self.plate(box)
         self.painter.setFont(font)
         for i, (name, (_, colour, mark)) in enumerate(zip(names, entries, strict=True)):
-            x, y = box.left() + 14 * zoom, box.top() + 3 + (i + 0.5) * pitch
+            x = box.left() + 14 * zoom + sum(widths[:i]) * flat
+            y = box.top() + 1 + (0.5 if flat else i + 0.5) * pitch
             if mark in ("dot", "square"):
                 self.dots(self.viewport.data((x, y)), colour, 6.5, square=mark == "square")
             else:

@@ -24,7 +24,7 @@ class View(Plot, Presenter):
         self.absorb(state)
         if self.changed("theme", state.theme):
             self.dress(state.theme)
-        if self.changed("live", state.scene, state.t, state.phase, state.row, state.overlay):
+        if self.changed("live", state.scene, state.t, state.phase, state.row, state.verdict):
             self.repaint_live()
 
     def absorb(self, state: State) -> None:

@@ -39,7 +39,7 @@ class CostView(Chart):
         return np.log10(np.maximum(values - self._floor, max(1e-15 * abs(self._floor), 1e-300)))  # type: ignore[no-any-return]
 
     def absorb(self, state: State) -> None:
-        if self.changed("series", state.scene, state.viewing.cost_axis, state.theme, state.overlay):
+        if self.changed("series", state.scene, state.viewing.cost_axis, state.theme, state.verdict):
             self._plot(state)
         self.follow_cursor()
 
@@ -87,19 +87,19 @@ class CostView(Chart):
         )
         title = "J − minimum" if axis == "excess" else "cost J"
         self.plot(
-            series, Scale(title, self._log), [trace.costs[0], *marked], (marked, state.overlay)
+            series, Scale(title, self._log), [trace.costs[0], *marked], (marked, state.verdict)
         )
 
     def paint_still(self, canvas: Canvas) -> None:
-        optimum, theirs = self.state.scene.trace.optimum, self.state.overlay
+        optimum, theirs = self.state.scene.trace.optimum, self.state.verdict
         if optimum and self._scales[1].title == "cost J":
             place = self.view.corners[1, 0], self.heights(np.array([optimum.cost]))[0]
             canvas.rule(1, place[1], self.theme.muted, dashed=True)
             if (spot := canvas.spot(place)) is not None:
                 canvas.label(spot - QPointF(0, 4), "minimum", self.theme.muted, (-1, -1))
-        if theirs and theirs.costs is not None:
+        if theirs is not None:
             canvas.line(
-                np.column_stack([theirs.iterations, self.heights(theirs.costs)]),
+                np.column_stack([theirs.cost_iterations, self.heights(theirs.costs)]),
                 self.theme.ink,
                 1.4,
                 dashed=True,
@@ -109,8 +109,8 @@ class CostView(Chart):
         super().paint_live(canvas)
         state = self.state
         now = f"J = {show(state.scene.trace.costs[state.selected_t], 6, padded=True)}"
-        theirs = [("your run", self.theme.ink, "dashed")] * bool(
-            state.overlay and state.overlay.costs is not None
+        theirs = [("your run", self.theme.ink, "dashed")] * (
+            state.verdict is not None and len(state.verdict.costs) > 0
         )
         if legend := self.run_legend() + self._legend + theirs:
             canvas.legend(legend)

@@ -74,6 +74,7 @@ class Deck(Card, Presenter):
             for index, page in enumerate(self.pages):
                 self._tabs.setTabVisible(index, page in offered)
             self._tabs.setCurrentIndex(self.pages.index(front))
+        self._tabs.updateGeometry()
         self._stack.setCurrentWidget(self.widget(front))
         for name, (_, tools) in self._made.items():
             tools.setVisible(name == front.name)

@@ -37,6 +37,7 @@ class Cells:
 
 class _Model(QAbstractTableModel):
     cells = Cells()
+    room = 10  # characters in a column
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.cells.rows
@@ -52,11 +53,15 @@ class _Model(QAbstractTableModel):
         value = self.cells.cell(index.row(), index.column())
         if isinstance(value, str):
             return value
-        return (
-            typed(value, 15)
-            if role == _EDIT
-            else show(value, self.cells.digits, padded=self.cells.padded)
-        )
+        return typed(value, 15) if role == _EDIT else self._fitted(value)
+
+    def _fitted(self, value: float) -> str:
+        """With fewer digits where the column is narrow: a number cut short would mislead."""
+        padded = self.cells.padded and abs(value) < 1e15 and value % 1 != 0
+        for digits in range(self.cells.digits, 0, -1):
+            if len(text := show(value, digits, padded=padded)) <= self.room:
+                break
+        return text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         cells, across = self.cells, orientation == Qt.Orientation.Horizontal
@@ -141,7 +146,9 @@ class Grid(QTableView):
 
     def _spread_columns(self) -> None:
         even = self.viewport().width() // max(self._model.columnCount(), 1)
-        self.horizontalHeader().setDefaultSectionSize(max(even, self._column_width))
+        width = max(even, self._column_width)
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self._model.room = (width - 3) // self.fontMetrics().horizontalAdvance("0")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QSlider, QSpinBox, QStyle
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -21,6 +21,10 @@ class Choice(QComboBox):
         policy = self.SizeAdjustPolicy
         self.setSizeAdjustPolicy(
             policy.AdjustToContents if snug else policy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.setSizePolicy(
+            QSizePolicy.Policy.Fixed if snug else QSizePolicy.Policy.Expanding,
+            QSizePolicy.Policy.Fixed,
         )
         self._options: Mapping[Any, str] = {}
         self.offer(options or {})

@@ -142,7 +142,7 @@ def as_html(lines: list[Formula], state: State) -> str:
         colour = state.colour if line.phase == "Update" else theme.ink
         result = f' = <b style="color:{colour}">{line.result}</b>' if line.result else ""
         tone = theme.ink if line.result else theme.muted
-        rows.append(
-            f'<tr{shade}><td style="white-space:nowrap;padding-right:12px">{line.rule}</td><td width="100%" style="color:{tone}">{working}{result}</td></tr>'
-        )
+        rule = f'<td style="white-space:nowrap;padding-right:12px">{line.rule}</td>'
+        worked = f'<td width="100%" style="color:{tone}">{working}{result}</td>'
+        rows.append(f"<tr{shade}>{rule}{worked}</tr>")
     return f'<table cellspacing="0" cellpadding="1" width="100%">{"".join(rows)}</table>'

@@ -73,7 +73,7 @@ class ContourView(View):
             "swarm", state.swarm and (trace.course, self.plane.basis.tobytes(), state.swarm)
         ):
             self._flock.release(trace.course, self.plane, self.view.corners, state.swarm)
-        if self.changed("still", trace.landscape, self.plane.basis.tobytes(), state.overlay):
+        if self.changed("still", trace.landscape, self.plane.basis.tobytes(), state.verdict):
             self.refresh()
         self.trails = [
             Trail((one.course, run.colour), one.at(state.t), one.last) for run, one in scene.shown
@@ -121,6 +121,11 @@ class ContourView(View):
         self.store.set(swarm=0)
         self.store.complain(error)
 
+    @property
+    def _their_path(self) -> Floats | None:
+        path = None if self.state.verdict is None else self.state.verdict.path
+        return path if path is not None and path.shape[1] == len(self.plane.through) else None
+
     def paint_still(self, canvas: Canvas) -> None:
         state, trace = self.state, self.state.scene.trace
         if self._ground.bands:
@@ -128,13 +133,18 @@ class ContourView(View):
             self._ground.bands.paint(
                 canvas, np.vstack([early, self.plane.project(self.plane.through)])
             )
-        theirs = state.overlay.path if state.overlay else None
-        if theirs is not None and theirs.shape[1] == trace.path.shape[1]:
+        theirs = self._their_path
+        if theirs is not None:
             canvas.line(self.plane.project(theirs), self.theme.ink, 1.4, dashed=True)
             canvas.dots(self.plane.project(theirs[:300]), self.theme.ink, 5, square=True)
 
     def paint_trail(self, canvas: Canvas, index: int, first: int, last: int, strong: bool) -> None:
         run, trace = self.state.scene.shown[index]
+        if not strong and trace.status == "diverged":
+            # Its swings would only flood the view.
+            last = max(
+                min(last, int((trace.costs > 1e3 * abs(trace.costs[0])).argmax()) or last), first
+            )
         most = min(6000, 2_000_000 // trace.path.shape[1])
         points = places(self.state, self.plane, trace, spread_out(first, last, most))
         paint_path(canvas, points, self.theme.runs[run.colour], strong)
@@ -162,12 +172,10 @@ class ContourView(View):
                 radius,
             )
         paint_captions(
-            canvas, [plane.caption, self._two_costs(), self._warning(), self._flock.caption]
+            canvas, [plane.caption + self._two_costs(), self._warning(), self._flock.caption]
         )
         canvas.legend(
-            self.run_legend()
-            + [("your run", theme.ink, "dashed")]
-            * bool(state.overlay and state.overlay.path is not None)
+            self.run_legend() + [("your run", theme.ink, "dashed")] * (self._their_path is not None)
         )
         if (place := self.pointed) is not None:
             readout = f"({show(place[0])}, {show(place[1])})   {self._cost_at(place)}"
@@ -183,9 +191,7 @@ class ContourView(View):
         if trace.path.shape[1] <= 2 or self.state.viewing.follow:
             return ""
         beneath = self._cost_at(self.plane.project(trace.path[t]))
-        return (
-            f"The point has J = {show(trace.costs[t], padded=True)}; the slice under it, {beneath}"
-        )
+        return f". At the point J = {show(trace.costs[t], padded=True)}; under it {beneath}"
 
     def _warning(self) -> str:
         trace = self.state.scene.trace

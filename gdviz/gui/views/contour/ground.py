@@ -34,7 +34,7 @@ class Ground:
         *,
         moving: bool,
     ) -> None:
-        """While `moving`, the last bands stay until new ones come; otherwise none are left stale."""
+        """Only while `moving` do the bands of another plane stay until new ones come."""
         offset = plane.point(np.zeros(2)) if objective.size > 2 else np.zeros(0)
         cut = objective, plane.basis.tobytes(), offset.tobytes(), floor
         if self._drawn == (*cut, corners.tobytes()):

@@ -90,7 +90,7 @@ class FitView(View):
             canvas.marker(
                 picture.places(np.array([example]), trace.path[t])[0], None, theme.accent, 9
             )
-        canvas.legend(picture.legend(theme) + self.run_legend(), left=True)
+        canvas.legend(picture.legend(theme) + self.run_legend(), flat=True)
         sample = f"{len(picture.shown):,} of {picture.landscape.rows:,} rows" * (
             len(picture.shown) < picture.landscape.rows
         )

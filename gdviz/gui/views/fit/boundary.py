@@ -24,7 +24,8 @@ class Boundary(ColumnPicture):
         super().__init__(landscape)
         self.axes = across, up = self.design.inputs[0], self.design.inputs[1]
         self.scales = Scale(across.name), Scale(up.name)
-        self.corners = around(np.vstack([self.places(self.shown), self.held_out()]), 0.1)
+        self.corners = around(np.vstack([self.places(self.shown), self.held_out()]), 0.07)
+        self.corners[1, 1] += 0.14 * np.ptp(self.corners[:, 1])  # room for the legend
 
     def reframed(self, corners: Floats) -> None:
         self._view = corners
