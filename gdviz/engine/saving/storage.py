@@ -1,0 +1,151 @@
+"""Where a saved table's values are: in the file, in the user's own file, or in one beside."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Self
+
+import msgspec
+import numpy as np
+
+from gdviz.common import progress
+from gdviz.common.arrays import Floats
+from gdviz.common.errors import InputError
+from gdviz.common.writing import replacing
+from gdviz.data.reading import ReadOptions, read_table
+from gdviz.data.reading.limits import require_shape
+from gdviz.data.table import Column, Kind, Table
+from gdviz.engine.saving.document import DataNotFound
+from gdviz.engine.saving.paths import require_relative
+
+MOST_EMBEDDED = 500_000  # cells: some 10 MB of JSON
+BESIDE_SUFFIX = ".gdviz-data"
+FLOAT = np.dtype("<f8")
+
+
+class Head(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
+    """A column without its values."""
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+    identifier: bool = False
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        return msgspec.convert(column, cls, from_attributes=True)
+
+    def column(self, values: Floats) -> Column:
+        codes = values[~np.isnan(values)]
+        if self.kind != "number" and not np.isin(codes, np.arange(len(self.levels))).all():
+            raise InputError(f"Column “{self.name}” has a value that is none of its labels.")
+        return Column(self.name, values, self.kind, self.levels, self.identifier)
+
+
+class Embedded(msgspec.Struct, tag_field="stored", tag="embedded"):
+    notes: tuple[str, ...]
+    columns: list[Head]
+    values: list[list[float | None]]
+
+    def table(self, name: str) -> Table:
+        return _table(name, self, [np.array(values, dtype=float) for values in self.values])
+
+
+class Outside(msgspec.Struct, tag_field="stored"):
+    path: str
+    sha256: str
+
+    def __post_init__(self) -> None:
+        require_relative(self.path)
+
+    def read(self, name: str, file: Path) -> Table:
+        raise NotImplementedError
+
+    def table(self, name: str, file: Path) -> Table:
+        """The very table that was saved, or `DataNotFound`."""
+        with suppress(InputError, OSError):
+            if digest(table := self.read(name, file)) == self.sha256:
+                return table
+        there = os.path.exists(file)  # noqa: PTH110 (Path.exists raises at some names)
+        trouble = "has changed since it was saved" if there else "has moved or been deleted"
+        raise DataNotFound(f"This experiment's data, {file}, {trouble}.")
+
+
+class Linked(Outside, tag="linked"):
+    """The user's own file, read as it was before."""
+
+    reading: ReadOptions
+
+    def read(self, name: str, file: Path) -> Table:
+        return replace(read_table(file, self.reading), name=name)
+
+
+class Beside(Outside, tag="beside"):
+    """Bare float64 values, one column after another."""
+
+    rows: Annotated[int, msgspec.Meta(gt=0)]
+    notes: tuple[str, ...]
+    columns: list[Head]
+
+    def read(self, name: str, file: Path) -> Table:
+        shape = len(self.columns), self.rows
+        require_shape(self.rows, len(self.columns))
+        if not file.is_file() or file.stat().st_size != shape[0] * shape[1] * FLOAT.itemsize:
+            raise InputError(f"{file} is of another size.")
+        return _table(name, self, list(np.fromfile(file, FLOAT).reshape(shape)))
+
+
+Data = Embedded | Linked | Beside
+
+
+def store(table: Table, path: Path, data_file: Path | None, reading: ReadOptions) -> Data:
+    """How the experiment at `path` keeps `table`. A file beside it is written now."""
+    heads = [Head.of(column) for column in table.columns]
+    if table.rows * len(heads) <= MOST_EMBEDDED:
+        return Embedded(table.notes, heads, [column.values.tolist() for column in table.columns])
+    sha256 = digest(table)
+    if data_file and not table.edited:
+        # The file may have changed or gone since it was read, or be on another drive.
+        with suppress(ValueError):
+            relative = Path(os.path.relpath(data_file.resolve(), path.parent))
+            linked = Linked(relative.as_posix(), sha256, reading)
+            linked.table(table.name, data_file)
+            return linked
+    # Named after its contents, it never replaces what an earlier save still needs.
+    beside = path.with_name(f"{path.stem}.{sha256[:12]}{BESIDE_SUFFIX}")
+    stored = Beside(beside.name, sha256, table.rows, table.notes, heads)
+    try:
+        stored.table(table.name, beside)
+    except DataNotFound:
+        with replacing(beside) as draft, draft.open("wb") as file:
+            for done, column in enumerate(table.columns):
+                progress.report(done / len(heads))
+                file.write(_bytes(column))
+    return stored
+
+
+def digest(table: Table) -> str:
+    """Of the table and not of its file, so that it vouches for the numbers themselves."""
+    sha256 = hashlib.sha256()
+    for done, column in enumerate(table.columns):
+        progress.report(done / len(table.columns))
+        sha256.update(json.dumps([column.name, column.kind, column.levels]).encode())
+        sha256.update(_bytes(column))
+    return sha256.hexdigest()
+
+
+def _bytes(column: Column) -> bytes:
+    """NaN has many bit patterns, and processors differ in which they make."""
+    return np.where(np.isnan(column.values), np.nan, column.values).astype(FLOAT).tobytes()
+
+
+def _table(name: str, data: Embedded | Beside, values: list[Floats]) -> Table:
+    lengths = set(map(len, values))
+    if len(values) != len(data.columns) or len(lengths) != 1 or lengths == {0}:
+        raise InputError("Every column needs values, and as many as the others.")
+    if len({head.name for head in data.columns}) < len(values):
+        raise InputError("Two columns have one name.")
+    return Table(name, tuple(map(Head.column, data.columns, values)), data.notes)
