@@ -12,7 +12,7 @@ import numpy as np
 
 from gdviz.common.errors import InputError
 from gdviz.data.reading.columns import finish, read_columns
-from gdviz.data.reading.decoding import utf8_bytes
+from gdviz.data.reading.decoding import read_text
 from gdviz.data.reading.layout import Layout
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.splitting import split_rows
@@ -22,7 +22,7 @@ _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 
 
 def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
-    text = re.sub(r"\r\n?", "\n", utf8_bytes(path, options.encoding).decode())
+    text = re.sub(r"\r\n?", "\n", read_text(path, options.encoding))
     if not (start := re.search(r"(?im)^[ \t]*@data\b.*", text)):
         raise InputError(f"There are no rows of data in {path.name}: it has no @data line.")
     head, data = text[: start.end()], text[start.end() :]

@@ -72,7 +72,9 @@ def as_array(values: Any, title: str, dimensions: int | None = None) -> NDArray[
             kinds = set(map(type, array.flat))
             if any(issubclass(kind, list | tuple | dict | set | np.ndarray) for kind in kinds):
                 raise ValueError("its rows differ in length")
-            if all(issubclass(kind, Real | np.bool_ | None) for kind in kinds):
+            if any(issubclass(kind, complex) for kind in kinds):
+                array = array.astype(complex)
+            elif all(issubclass(kind, Real | np.bool_ | None) for kind in kinds):
                 array = array.astype(float)
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{title} is not a table of numbers or text: {error}.") from error

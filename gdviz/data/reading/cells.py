@@ -31,7 +31,8 @@ _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\p{L}*\
 _TIME = r"\d{1,2}[:.]\d\d([:.]\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?\d\d)?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})|\d{4}[-/]\d\d|\d\d?/\d{4}"
-    rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ,]*\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
+    rf"|(\d\d?(st|nd|rd|th|\.)?[- ]?)?{_MONTH}[- ,]*\d{{2,4}}"
+    rf"|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
 )
 _DATE = rf"(?i)^(({_DAY})(,?[ t]{_TIME})?|{_TIME})$".replace(r"\d", "[0-9]")
 _CURRENCY = r"([A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|INR|JPY|Rs\.?|kr\.?|zł|Kč)"
@@ -93,8 +94,11 @@ def _spell(cell: Any) -> str:
 def _classify_odd(texts: pl.Series) -> tuple[Indices, Floats]:
     """Cells that are not numbers as a program would write them."""
     bare = (
-        texts.str.replace_all("[−–‐‑]", "-")
-        .str.replace(r"^\((.*)\)$", "-$1")  # an accountant's minus
+        texts.str.normalize("NFKC")
+        .zip_with(texts.str.contains("[０-９]"), texts)  # full-width digits, but not 2²
+        .str.replace_all("[−–‐‑]", "-")
+        .str.replace(r"^([0-9.,]+)-$", "-$1")
+        .str.replace(r"^\((.*)\)$", "-$1")  # as accountants write it
         .str.replace(_DECORATION, "${sign}${digits}")
         .str.replace(r"[dD]([-+][0-9]+)$", "e$1")  # Fortran's exponent
     )

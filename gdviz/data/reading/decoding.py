@@ -1,7 +1,8 @@
-"""A file's bytes as UTF-8, whatever their encoding."""
+"""A file's bytes as UTF-8, whatever their encoding and line ends."""
 
 import codecs
 import locale
+import re
 import sys
 from pathlib import Path
 
@@ -9,35 +10,55 @@ import chardet
 
 from gdviz.common.errors import InputError
 
+UTF8 = ("ascii", "utf-8", "utf-8-sig")
+SEPARATOR_LINE = re.compile(rb'(?i)(?:\xef\xbb\xbf)?"?sep=([\t -/:-@|~])"?[,;\t]*(?=[\r\n])')
+WINDOW_BYTES = 2**18
 # Numeric files hold too few letters to choose among all the encodings there are.
-_WINDOWS_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
-_LIKELY = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-_LIKELY += ["utf-32", "utf-32-le", "utf-32-be", _WINDOWS_CODE_PAGE.replace("cp65001", "cp1252")]
+_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
+_LIKELY = [*UTF8, *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be"))]
+_LIKELY.append(_CODE_PAGE.replace("cp65001", "cp1252"))
 
 
-def utf8_bytes(path: Path, encoding: str | None, most_bytes: int | None = None) -> bytes:
+def encoding_of(path: Path) -> str:
     with path.open("rb") as file:
-        data = file.read(most_bytes)
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, max_bytes=len(data), include_encodings=_LIKELY, no_match_encoding=None
-        )["encoding"]
-    )
-    if encoding is None:
+        window = file.read(WINDOW_BYTES)
+        # Plain ASCII tells nothing, and chardet takes longer over it than parsing does.
+        while window.isascii() and b"\0" not in window and (more := file.read(WINDOW_BYTES)):
+            window = more
+        window += file.read(WINDOW_BYTES)
+    found = chardet.detect(
+        window, max_bytes=len(window), include_encodings=_LIKELY, no_match_encoding=None
+    )["encoding"]
+    if found is None:
         raise InputError(
             f"{path.name} is a binary file in no format that gdviz reads, or text in an unusual "
             "encoding. If it is text, name its encoding with --encoding.",
             "encoding",
         )
-    if encoding == "ascii" and data.isascii():
-        return data  # saves two copies of a large file
+    return found.lower()
+
+
+def read_text(path: Path, encoding: str | None, most_bytes: int | None = None) -> str:
+    encoding = encoding or encoding_of(path)
+    with path.open("rb") as file:
+        data = file.read(most_bytes)
     try:
-        decoder = codecs.getincrementaldecoder(encoding)()
-        return decoder.decode(data, final=len(data) != most_bytes).encode()
+        return codecs.getincrementaldecoder(encoding)().decode(data, len(data) != most_bytes)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"Line {line} of {path.name} is not {encoding} text. Name its encoding with --encoding.",
+            f"Line {line} of {path.name} is not {encoding} text. Name another with --encoding.",
             "encoding",
         ) from error
+
+
+def plain_lines(data: bytes) -> bytes:
+    """UTF-8 with every line ended by a newline, and without the marks that programs add."""
+    if not data.isascii():
+        data = data.replace(codecs.BOM_UTF8, b"")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if declared := SEPARATOR_LINE.match(data):
+        data = data[declared.end() :]
+    data = data.rstrip(b"\x1a\0")
+    return data if data.endswith(b"\n") else data + b"\n"

@@ -18,13 +18,14 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     def collect(name: str, item: Any) -> None:
         if "pandas_type" in item.attrs:
             raise InputError(f"{path.name} is a pandas store. Save the frame as CSV or Parquet.")
-        # External and virtual datasets would read other files.
-        if isinstance(item, h5py.Dataset) and item.size and not (item.external or item.is_virtual):
-            if not name.startswith("#") and item.attrs.get("MATLAB_class") not in (
-                b"char",
-                b"cell",
-            ):
-                datasets[name] = item
+        if (
+            isinstance(item, h5py.Dataset)
+            and item.size
+            and not (item.external or item.is_virtual)  # these would read other files
+            and not name.startswith("#")  # MATLAB's bookkeeping
+            and item.attrs.get("MATLAB_class") not in (b"char", b"cell")
+        ):
+            datasets[name] = item
 
     with h5py.File(path, "r", locking=False) as file:
         file.visititems(collect)

@@ -16,6 +16,7 @@ from gdviz.data.reading.rows import Rows, quoted
 
 LOOK_AT = 200  # rows
 UNIT = re.compile(r"[(\[].*[)\]]|in .*|[%°$€£].?|[kcmµ]?[gms][²³23]?(/\w+)?|EUR|USD|years?")
+REMARK = re.compile(r":|^[*(©]|(\S+ ){3}\S")
 TOTAL = re.compile(
     r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert)\b\W*"
 )
@@ -67,16 +68,16 @@ class Margins:
             kinds = self.rows.kinds(row)
             sparse = self._fills(row) == 1 < len(self._used)
             broken = self.rows.counts[row] != self.usual
+            worded = kinds[kinds != EMPTY][0] == WORD or (broken and words and not values)
+            whole = values and not broken and not (words and self.rows.follows_gap(row))
             if TOTAL.fullmatch(first) and (words or not self._recurs(row)):
                 length = back
-            elif (kinds[kinds != EMPTY][0] != WORD and not (broken and words and not values)) or (
-                values and not broken and not (words and self.rows.follows_gap(row))
-            ):
+            elif whole or not worded:
                 break
             elif (
                 self.rows.follows_gap(row)
                 or (words and not values and (broken or sparse or words > 1))
-                or ((broken or sparse) and re.search(r":|\S+ \S+ \S|^[*(©]", first))
+                or ((broken or sparse) and REMARK.search(first))
             ):
                 length = back
         return length
@@ -93,9 +94,7 @@ class Margins:
     def _outranks(self, row: int, earlier: int) -> bool:
         if self.rows.follows_gap(row) or self.rows.follows_gap(earlier + 1):
             return True
-        if any(map(UNIT.fullmatch, self.rows.filled(row))) and self._fills(row) <= self._fills(
-            earlier
-        ):
+        if self._has_units(row) and self._fills(row) <= self._fills(earlier):
             return False
         mine, theirs = ((self._fills(r), self._tally(r)[0]) for r in (row, earlier))
         return mine > theirs or (mine == theirs and (mine[1] > 1 or self.usual == 1))
@@ -127,8 +126,9 @@ class Margins:
     def _is_misfit_header(self, row: int) -> bool:
         """Names right above the data, but too few or too many: an error, and not a title."""
         kinds = self.rows.kinds(row)
+        numbered = (np.diff(self.rows.cells.values[self.sample[:, 0]]) == 1).all()  # as R writes
         return bool(
-            self.rows.separator != " "
+            (self.rows.separator != " " or (numbered and len(kinds) == self.usual - 1))
             and self._fills(row) > 1
             and not (kinds > WORD).any()
             and not self.rows.follows_gap(row + 1)
@@ -167,7 +167,8 @@ class Margins:
         kinds = self.rows.kinds(row)
         regular = self.rows.counts[row] == self.usual
         if header_row is not None:
-            return not (kinds > WORD).any() and words > 0 and not self._recurs(row)
+            units = words > 1 or self._has_units(row) or (words and self._fills(row) == 1)
+            return bool(units and not (kinds > WORD).any() and not self._recurs(row))
         if regular and self._fills(row) > 1:
             return bool(words and self.rows.follows_gap(row + 1))
         if self.usual == 1:
@@ -195,6 +196,11 @@ class Margins:
         labels = [c for c in np.flatnonzero(~self.value_columns[: len(texts)])[:20] if texts[c]]
         again = sum(texts[c] in self.rows.cells.texts.gather(others[:, c]) for c in labels)
         return 2 * again > len(labels)
+
+    def _has_units(self, row: int) -> bool:
+        return 2 * sum(bool(UNIT.fullmatch(text)) for text in self.rows.filled(row)) >= self._fills(
+            row
+        )
 
     def _fills(self, row: int) -> int:
         return int(np.count_nonzero(self.rows.kinds(row)))

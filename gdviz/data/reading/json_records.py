@@ -9,7 +9,7 @@ from typing import Any
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
-from gdviz.data.reading.decoding import utf8_bytes
+from gdviz.data.reading.decoding import read_text
 from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.records import table_from_fields
@@ -20,7 +20,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
-    documents = list(_documents(utf8_bytes(path, options.encoding).decode()))
+    documents = list(_documents(read_text(path, options.encoding)))
     content = _unwrapped(documents[0]) if len(documents) == 1 else documents
     if isinstance(content, dict):
         columns = content
@@ -72,7 +72,7 @@ def _unwrapped(content: Any) -> Any:
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, dict):
             flat |= {f"{name}.{inner}": cell for inner, cell in _flattened(value).items()}

@@ -15,11 +15,11 @@ _CONTAINERS = {"cell", "struct", "object", "function", "opaque", "char", "unknow
 
 
 def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        declared = scipy.io.whosmat(file)
+    with warnings.catch_warnings(action="ignore"):
+        declared = scipy.io.whosmat(str(path))
         shapes = {name: shape for name, shape, kind in declared if kind not in _CONTAINERS}
         require_cells(sum(math.prod(map(int, shape)) for shape in shapes.values()))
-        loaded = scipy.io.loadmat(file, variable_names=list(shapes))
+        loaded = scipy.io.loadmat(str(path), variable_names=list(shapes))
     variables = {}
     for name, _, kind in declared:
         value = loaded.get(name, [])

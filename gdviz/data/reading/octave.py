@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.errors import InputError
-from gdviz.data.reading.decoding import utf8_bytes
+from gdviz.data.reading.decoding import read_text
 from gdviz.data.reading.limits import require_cells
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
@@ -16,7 +16,7 @@ from gdviz.data.table import Table
 
 
 def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
-    _, *parts = re.split(r"(?m)^# name: (\S+)", utf8_bytes(path, options.encoding).decode())
+    _, *parts = re.split(r"(?m)^# name: (\S+)", read_text(path, options.encoding))
     variables = {
         name: _array(name, block) for name, block in zip(parts[::2], parts[1::2], strict=True)
     }

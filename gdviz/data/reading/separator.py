@@ -57,7 +57,7 @@ def _evenness(counts: list[int]) -> int:
 
 
 def _is_one_column(start: str, lines: list[str], body: list[str], options: ReadOptions) -> bool:
-    """Whether lines such as 11,08 or 1 200 are one number each. Asks if there is reason to doubt."""
+    """Whether lines such as 11,08 or 1 200 are one number each. Asks when in doubt."""
     numbers = [line for line in body if re.search(r"\d", line)]
     if not numbers or not all(map(_ONE_NUMBER.fullmatch, numbers)):
         return False
@@ -86,9 +86,9 @@ def _commas_are_in_numbers(lines: list[str], body: list[str], mark: str | None) 
         return all(_NUMBER.fullmatch(cell) or _ONE_NUMBER.fullmatch(cell) for cell in cells)
 
     commas = body[-1].count(",")
-    if commas and all(line.count(",") == commas for line in lines) and len(lines) > 1:
-        if len(lines[0].split(mark)) != len(body[-1].split(mark)):
-            return False
+    alike = commas and all(line.count(",") == commas for line in lines)
+    if alike and len(lines[0].split(mark)) != len(body[-1].split(mark)):
+        return False
     return 2 * sum(map(agrees, body)) > len(body)
 
 

@@ -22,7 +22,7 @@ _QUOTED = r'"(?:[^"]|"")*"'
 def split_rows(data: bytes, separator: str, most_rows: int | None = None) -> Rows:
     """`data` is UTF-8 that ends in a newline."""
     parts, line, total = [], 1, 0
-    for block in line_blocks(data, 0, len(data)):
+    for block in _blocks(data):
         progress.report(0.9 * block.start / len(data))
         parts.append(split_block(data[block], separator, line, most_rows))
         line += data.count(b"\n", block.start, block.stop)
@@ -41,8 +41,9 @@ def join_rows(parts: list[Rows]) -> Rows:
     )
 
 
-def line_blocks(data: bytes, start: int, stop: int) -> Iterator[slice]:
+def _blocks(data: bytes) -> Iterator[slice]:
     """Runs of whole lines that do not end inside quotes."""
+    start, stop = 0, len(data)
     while start < stop:
         end = data.index(b"\n", min(start + BLOCK_BYTES, stop - 1)) + 1
         quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0

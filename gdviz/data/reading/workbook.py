@@ -6,7 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError, listing
@@ -45,7 +51,7 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
             choices = shown or names
         sheet = None
         for name in choices:
-            other = book.get_sheet_by_name(name, load_merged_cells=False)
+            other = _sheet(book, name)
             if _holds_data(other):
                 sheet = other
                 break
@@ -63,6 +69,18 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
         return table
     note = f"Read the sheet “{sheet.name}”. --sheet chooses among: {listing(names)}."
     return replace(table, notes=(note, *table.notes))
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as error:
+        if "limit exceeded" not in str(error):
+            raise
+        raise InputError(
+            f"The sheet “{name}” is too large, perhaps through a stray cell far out: {error}.",
+            "sheet",
+        ) from error
 
 
 def _chosen(names: list[str], wanted: str) -> str:
