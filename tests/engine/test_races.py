@@ -62,7 +62,7 @@ def test_a_function_races_on_made_up_rows():
 
 def test_the_code_shown_is_the_body():
     assert loops.code_of(FORMS["linear"]["dot"].loop).splitlines()[0] == "total = 0.0"
-    assert "= 24 by the loop, and 24 " in loops.first_example()
+    assert "= 24 by the loop, 24 " in loops.first_example()
 
 
 def test_the_closed_form_is_timed_on_the_data_and_by_features():

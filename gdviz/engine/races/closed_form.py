@@ -2,6 +2,8 @@
 
 import copy
 import time
+from contextlib import AbstractContextManager
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,7 +20,7 @@ from gdviz.maths.losses import LOSSES
 from gdviz.maths.optimum import minimise, solvable
 from gdviz.maths.regression import Regression
 
-LONGEST = 1.5  # seconds for one measurement
+LONGEST = 1.0  # seconds for one measurement
 MOST_TIMED_WORK = 1e10  # multiplications in a factorisation that is repeated only to be timed
 ROWS = 4000  # of each made-up problem
 FEATURES = (1, 3, 10, 30, 100, 200, 400, 700, 1000)
@@ -63,7 +65,7 @@ class ClosedFormRace:
             winner = f"descent wins from {count(self.crossing, 'feature')} on"
         else:
             winner = f"the normal equation still wins at {count(self.closed.sizes[-1], 'feature')}"
-        return f"On {ROWS:,} made-up, well-scaled rows {winner}."
+        return f"On made-up linear data ({ROWS:,} rows) {winner}."
 
 
 def obstacle(landscape: Landscape) -> str | None:
@@ -83,19 +85,34 @@ def obstacle(landscape: Landscape) -> str | None:
     return None
 
 
+def equation(trace: Trace) -> str:
+    """The normal equation of a problem that has no `obstacle`."""
+    penalised = isinstance(trace.landscape, DataLandscape) and trace.landscape.l2
+    formula = f"Solving (XXᵀ{' + λI' if penalised else ''}) θ = XYᵀ needs no α and no steps."
+    if trace.optimum and not trace.optimum.unique:
+        return f"{formula} Of its many solutions here, this is the one that descent nears."
+    return formula
+
+
 @np.errstate(all="ignore")
 def race_closed_form(trace: Trace) -> ClosedFormRace:
-    own = None if obstacle(trace.landscape) else _own_times(trace)
+    with _progress_held_at(0):
+        own = None if obstacle(trace.landscape) else _own_times(trace)
     closed, descent = Timings(LONGEST, power=2), Timings(LONGEST)
     for done, n in enumerate(FEATURES):
-        report(done / len(FEATURES))
         if not closed.affords(n) and n > 10:  # below that, overhead hides how the work grows
             break
         problem = _made_up(n)
-        with listening(lambda fraction: None):  # nobody's progress bar is part of the race
+        with _progress_held_at(done / len(FEATURES)):
             closed.measure(n, partial(minimise, problem))
             descent.measure(n, partial(_descend, problem))
     return ClosedFormRace(closed, descent, own)
+
+
+def _progress_held_at(fraction: float) -> AbstractContextManager[None]:
+    """The work inside can be cancelled, but does not move the progress bar."""
+    outside = copy_context()
+    return listening(lambda _: outside.run(report, fraction))
 
 
 def _own_times(trace: Trace) -> OwnTimes:
@@ -124,5 +141,6 @@ def _made_up(n: int) -> Regression:
 def _descend(problem: Regression) -> Floats:
     theta: Floats = np.zeros(problem.size)
     while np.linalg.norm(theta - 1) > TOLERANCE * np.sqrt(problem.size):
+        report(0)
         theta = theta - RATE * problem.gradient(theta)
     return theta

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.common.errors import listing
 from gdviz.common.numbers import count, show
 from gdviz.common.progress import report
 from gdviz.engine.data_landscape import DataLandscape
@@ -50,8 +49,12 @@ class LoopRace:
 
     @property
     def agreement(self) -> str:
-        loop, vectorized = (listing([show(x) for x in answer], 3) for answer in self.answers)
-        return f"Both give {loop}." if self.agree else f"They differ: {loop} against {vectorized}."
+        loop, vectorized = self.answers
+        if not self.agree:
+            return f"They differ by {show(np.abs(loop - vectorized).max(), 2)}."
+        return (
+            f"Both give {show(loop[0])}." if len(loop) == 1 else f"All {len(loop):,} slopes agree."
+        )
 
 
 def forms_for(landscape: Landscape, what: str) -> Forms:
@@ -68,7 +71,7 @@ def first_example() -> str:
     w, x = np.array([1.0, 2, 3, 4]), np.array([-1.0, 4, 3, 2])
     left, right = (", ".join(map(show, vector)) for vector in (w, x))
     loop, vectorized = (show(form(w, x)) for form in DOT)
-    return f"({left})·({right}) = {loop} by the loop, and {vectorized} vectorized."
+    return f"({left})·({right}) = {loop} by the loop, {vectorized} vectorized."
 
 
 @np.errstate(all="ignore")

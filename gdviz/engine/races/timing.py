@@ -1,7 +1,7 @@
 """Time work at growing sizes, and stop before one would take too long."""
 
 import timeit
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gdviz.common.numbers import show
@@ -39,7 +39,7 @@ class Timings:
         return self.seconds[self.sizes.index(size)]
 
 
-UNITS: Sequence[tuple[str, float]] = (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
+UNITS = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,94 @@
+"""The for-loop beside its vectorized form, and a race between them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QLabel, QWidget
+
+from gdviz.engine.landscape import Landscape
+from gdviz.engine.races.loops import LoopRace, code_of, first_example, forms_for, race_loops
+from gdviz.gui.plotting.race import RacePlot
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import button, column, described, label, row
+from gdviz.gui.widgets.inputs import Choice
+
+SUBJECTS = {"dot": "Dot product", "cost": "Cost J", "gradient": "Gradient dw, db"}
+KEY = (
+    "This is the code that runs, without any penalty. X has n features by m rows, so X[j, i] is "
+    "feature j of row i. dot_loop is the dot product's loop, @ multiplies matrices, and "
+    "log_loss(z, y) is −[y log a + (1 − y) log(1 − a)] for a = sigmoid(z)."
+)
+
+
+class LoopsPanel(QWidget, Presenter):
+    leisurely = True
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._raced: tuple[Landscape | None, dict[str, LoopRace]] = None, {}
+        self.subject = described(Choice(SUBJECTS, snug=True), "What to compute")
+        self.subject.chosen.connect(self._present_now)
+        self.race = button(
+            "Race them", "Time both forms on more and more of your rows", self._start
+        )
+        self.tools = [self.subject, self.race]
+        self.code = _code("The for-loop"), _code("The vectorized form")
+        self.outcome = label(role="muted", wrap=True)
+        self.outcome.setContentsMargins(0, 6, 0, 0)
+        self.plot = RacePlot("loop_race", "rows", "Press Race them to measure")
+        layout = row(
+            column(label("For-loop", "title"), self.code[0], None, spacing=1),
+            column(label("Vectorized", "title"), self.code[1], self.outcome, None, spacing=1),
+            self.plot,
+            spacing=16,
+        )
+        for index, share in enumerate((9, 11, 10)):
+            layout.setStretch(index, share)
+        self.setLayout(layout)
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        landscape, what = state.scene.trace.landscape, self.subject.value
+        self.race.setEnabled(state.task is None)
+        if self._raced[0] is not landscape:
+            self._raced = landscape, {}
+        race = self._raced[1].get(what)
+        if self.changed("theme", state.theme):
+            self.plot.dress(state.theme)
+            family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+            for code in self.code:  # under the window's style sheet, setFont does not hold
+                code.setStyleSheet(f'font: {round(11 * state.theme.zoom)}px "{family}"')
+        if not self.changed("race", landscape, what, id(race)):
+            return
+        for code, form in zip(self.code, forms_for(landscape, what), strict=True):
+            code.setText(code_of(form))
+        self.plot.show_race({"for-loop": race.loop, "vectorized": race.vectorized} if race else {})
+        said = [first_example(), "The race multiplies the first feature by y."] * (what == "dot")
+        if race:
+            said += [race.outcome, race.agreement, race.lead]
+        elif not landscape.design:
+            said += ["A function has no rows, so the race uses made-up ones."]
+        self.outcome.setText(" ".join(said))
+
+    def _present_now(self) -> None:
+        self.present(self.store.state)
+
+    def _start(self) -> None:
+        state, what, races = self.store.state, self.subject.value, self._raced[1]
+        trace = state.scene.trace
+
+        def keep(race: LoopRace) -> None:
+            races[what] = race
+            self._present_now()
+
+        work = partial(race_loops, trace.landscape, what, trace.path[state.selected_t])
+        self.store.begin("Racing the loop", work, keep)
+
+
+def _code(name: str) -> QLabel:
+    code = described(label(), name, KEY)
+    code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return code

@@ -1,0 +1,83 @@
+"""The closed form beside the descent's answer, and a race between them."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from gdviz.engine.course import Course
+from gdviz.engine.races.closed_form import ClosedFormRace, equation, obstacle, race_closed_form
+from gdviz.engine.trace import Trace
+from gdviz.gui.plotting.race import RacePlot
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.controls import button, column, label, row
+from gdviz.gui.widgets.grid import Cells, Grid
+
+
+class NormalEquationPanel(QWidget, Presenter):
+    leisurely = True
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._raced: tuple[Course, ClosedFormRace] | None = None
+        tip = "Time both on your data, and on made-up data with more and more features"
+        self.race = button("Race them", tip, self._start)
+        self.tools = [self.race]
+        self.answers = Grid("The normal equation's answer beside the descent's")
+        self.explanation, self.outcome = label(wrap=True), label(role="muted", wrap=True)
+        self.plot = RacePlot("closed_form_race", "features", "Press Race them to measure")
+        words = column(self.explanation, self.outcome, None)
+        layout = row(self.answers, words, self.plot, spacing=16)
+        for index, share in enumerate((8, 5, 6)):
+            layout.setStretch(index, share)
+        self.setLayout(layout)
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        trace = state.scene.trace
+        self.race.setEnabled(state.task is None)
+        if self.changed("theme", state.theme):
+            self.plot.dress(state.theme)
+        if self.changed("trace", trace):
+            why_not = obstacle(trace.landscape)
+            self.explanation.setText(why_not or equation(trace))
+            self.answers.setVisible(not why_not)
+            self.answers.show_cells(Cells() if why_not else _answers(trace))
+        if self._raced and self.changed("race", self._raced[1], trace.course):
+            course, race = self._raced
+            own = race.own if course == trace.course else None  # the made-up race stays true
+            self.outcome.setText(f"{own or ''} {race.outcome}".strip())
+            self.plot.show_race({"exact": race.closed, "descent": race.descent})
+
+    def _start(self) -> None:
+        trace = self.store.state.scene.trace
+
+        def keep(race: ClosedFormRace) -> None:
+            self._raced = trace.course, race
+            self.present(self.store.state)
+
+        self.store.begin("Racing the normal equation", partial(race_closed_form, trace), keep)
+
+
+@np.errstate(all="ignore")
+def _answers(trace: Trace) -> Cells:
+    landscape, best = trace.landscape, trace.optimum
+    names = ["cost J", *landscape.names]
+    descent = np.append(trace.costs[-1], landscape.units.unscaled(trace.path[-1]))
+    closed = np.append(best.cost, landscape.units.unscaled(best.theta)) if best else None
+
+    def cell(row: int, column: int) -> float | str:
+        if closed is None:
+            return float(descent[row]) if column == 1 else "…"
+        exact, reached = float(closed[row]), float(descent[row])
+        return (exact, reached, abs(reached - exact))[column]
+
+    tips = (
+        "The exact answer, in the file's units",
+        f"Where the run stands after {trace.last:,} iterations, in the file's units",
+        "How far apart they are",
+    )
+    headers = ("Exact", "Descent" if trace.status else "So far", "Gap")
+    return Cells(headers, len(names), cell, names.__getitem__, tips.__getitem__)
