@@ -1,6 +1,7 @@
 """`gdviz [SOURCE]`."""
 
 import signal
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -10,25 +11,33 @@ from gdviz.cli.output import progress_bar
 from gdviz.common.errors import InputError
 from gdviz.common.numbers import parse_number
 from gdviz.engine.examples import FIRST
-from gdviz.engine.opening import open_experiment
-from gdviz.engine.viewing import Viewing
+from gdviz.engine.opening import open_document
+from gdviz.engine.saving import DataNotFound, is_document
 from gdviz.gui.advice import importing_qt
 
 
 @click.command()
 @options.experiment
 @click.option("--play", is_flag=True, help="Start playing at once.")
-@click.option("--speed", metavar="N|max", default="20", help="Iterations a second.")
-def show(play: bool, speed: str, **given: Any) -> None:
+@click.option("--speed", metavar="N|max", help="Iterations a second: 20, or as saved.")
+def show(play: bool, speed: str | None, **given: Any) -> None:
     """Open the window. The word `show` may be left out."""
-    steps = None if speed == "max" else parse_number(speed, "speed")
+    steps = None if speed is None or speed == "max" else parse_number(speed, "speed")
     if steps is not None and steps <= 0:
         raise InputError("--speed must be above 0, or max.")
     if not any(given[name] for name in ("source", "example", "function")):
         given["example"] = FIRST
-    with progress_bar("Reading"):
-        experiment = open_experiment(**given)
+    saved_file = given["source"] if given["source"] and is_document(given["source"]) else None
+    to_locate = None
+    try:
+        with progress_bar("Reading"):
+            document = open_document(**given)
+    except DataNotFound:  # the window can ask where it is
+        document, saved_file, to_locate = open_document(example=FIRST), None, saved_file
+    if speed:
+        document = replace(document, viewing=replace(document.viewing, speed=steps))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
     with importing_qt():
         from gdviz.gui.app import run
-    run(experiment, playing=play, viewing=Viewing(speed=steps))
+        from gdviz.gui.state import state_of
+    run(document.experiment, to_locate, playing=play, **state_of(document, saved_file))

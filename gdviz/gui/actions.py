@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QInputDialog
 
 from gdviz.engine import editing
+from gdviz.gui.dialogs.exporting import ExportDialog, copy_view
 from gdviz.gui.dialogs.help import show_about, show_shortcuts
 from gdviz.gui.state import State
 from gdviz.gui.theme import DARK, LIGHT
@@ -34,6 +35,7 @@ Menu = list[Command | str | None]
 
 def menus(window: "MainWindow") -> dict[str, Menu]:
     store, player, sources = window.store, window.player, window.sources
+    documents, teaching = window.documents, window.teaching
 
     def toggle_theme() -> None:
         theme = LIGHT if store.state.theme.name == "dark" else DARK
@@ -56,6 +58,11 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             "Open &recent",
             "&Examples",
             Command("read_again", "Read with &options…", sources.read_again, "Ctrl+Shift+O"),
+            None,
+            Command("save", "&Save", documents.save, "Ctrl+S"),
+            Command("save_as", "Save &as…", documents.save_as, "Ctrl+Shift+S"),
+            Command("save_data", "Save &data as CSV…", documents.save_data_as, enabled=has_data),
+            Command("export", "E&xport…", lambda: ExportDialog(window).open(), "Ctrl+E"),
             None,
             Command(
                 "compare",
@@ -81,6 +88,12 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
                 lambda _: bool(store.history.future),
             ),
             None,
+            Command(
+                "copy_view",
+                "&Copy view",
+                lambda: copy_view(window),
+                "Ctrl+Shift+C",
+            ),
             Command("paste", "&Paste cells as data", sources.paste, "Ctrl+V"),
         ],
         "&Run": [
@@ -168,6 +181,15 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             None,
             Command("reset_view", "&Reset the contour's view", window.reset_view, "Ctrl+0"),
             Command("reset_layout", "Reset the &layout", window.reset_layout),
+        ],
+        "&Lessons": [
+            Command(f"lesson_{name}", text, run, keys, lambda s: s.bookmark is not None)
+            for name, text, run, keys in (
+                ("next", "&Next step of the lesson", partial(teaching.turn, 1), "PgDown"),
+                ("back", "&Previous step of the lesson", partial(teaching.turn, -1), "PgUp"),
+                ("try", "&Try it for me", teaching.try_it, "Ctrl+T"),
+                ("reveal", "&Reveal the observation", teaching.reveal, "Ctrl+R"),
+            )
         ],
         "&Help": [
             Command(

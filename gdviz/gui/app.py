@@ -5,9 +5,18 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEventLoop,
+    QMessageLogContext,
+    Qt,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
 from PySide6.QtWidgets import QApplication
 
 from gdviz.common.errors import InputError
@@ -17,6 +26,7 @@ from gdviz.gui.dialogs.help import show_crash
 from gdviz.gui.preferences import Preferences
 from gdviz.gui.store import Store
 from gdviz.gui.window import MainWindow
+from gdviz.maths.threads import single_threaded_blas
 
 # Each Python paint callback waits for the worker to give up the interpreter.
 SWITCH_INTERVAL = 5e-5
@@ -76,7 +86,8 @@ def tuned_interpreter(window: MainWindow) -> Iterator[None]:
     collector.timer.setSingleShot(True)
     window.store.changed.connect(lambda: collector.timer.isActive() or collector.timer.start())
     try:
-        yield
+        with single_threaded_blas():
+            yield
     finally:
         collector.timer.timeout.disconnect()
         gc.unfreeze()
@@ -84,12 +95,14 @@ def tuned_interpreter(window: MainWindow) -> Iterator[None]:
         sys.setswitchinterval(interval)
 
 
-def run(experiment: Experiment, **initial: Any) -> None:
+def run(experiment: Experiment, then_open: Path | None = None, **initial: Any) -> None:
     """Show a window until it is closed. An unexpected error is reported, and the window goes on."""
     window = open_window(experiment, **initial)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     loop = QEventLoop()
     window.destroyed.connect(loop.quit)
+    first = partial(window.sources.open_file, then_open) if then_open else window.recovery.offer
+    QTimer.singleShot(0, window, first)
 
     def report(kind: type[BaseException], error: BaseException, _: object) -> None:
         window.close() if kind is KeyboardInterrupt else show_crash(window, error)

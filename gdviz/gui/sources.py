@@ -1,4 +1,4 @@
-"""Bringing data into the window: files, pasted cells, examples, made-up data and functions."""
+"""Bringing work into the window: files, pasted cells, examples, made-up data and functions."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,42 +11,87 @@ from gdviz.common.errors import InputError
 from gdviz.data.generators import SHAPES
 from gdviz.data.reading import SUFFIXES, ReadOptions, read_pasted, read_table
 from gdviz.data.table import Table
+from gdviz.engine.course import plan
 from gdviz.engine.editing import with_choices, with_source
 from gdviz.engine.examples import open_example
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.opening import READING
+from gdviz.engine.saving import SUFFIX, DataNotFound, Document, is_document, load_document
+from gdviz.gui.dialogs.asking import Answer, ask
 from gdviz.gui.dialogs.importing import ImportDialog, Reader
 from gdviz.gui.dialogs.making import MakeDialog
 from gdviz.gui.preferences import Preferences
-from gdviz.gui.state import Origin
+from gdviz.gui.state import Origin, state_of
 from gdviz.gui.store import Store
+from gdviz.gui.teaching import LESSON_SUFFIX
 
 
 class Sources:
     """`may_leave` is asked before the current work is replaced."""
 
     def __init__(
-        self, window: QWidget, store: Store, preferences: Preferences, may_leave: Callable[[], bool]
+        self,
+        window: QWidget,
+        store: Store,
+        preferences: Preferences,
+        may_leave: Callable[[], bool],
+        open_lesson: Callable[[Path], None],
     ) -> None:
-        self._window, self._store, self._preferences, self._may_leave = (
-            window,
-            store,
-            preferences,
-            may_leave,
-        )
+        self._window, self._store, self._preferences = window, store, preferences
+        self._may_leave, self._open_lesson = may_leave, open_lesson
 
     def choose_file(self, *, ask_how: bool = False) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", str(self._preferences.folder), f"Data ({patterns});;All files (*)"
+            self._window,
+            "Open",
+            str(self._preferences.folder),
+            f"Data and experiments ({patterns});;All files (*)",
         )
         if name:
             self.open_file(Path(name), ask_how=ask_how)
 
     def open_file(self, path: Path, *, ask_how: bool = False) -> None:
-        if self._may_leave():
+        if path.suffix.lower() == LESSON_SUFFIX:
+            self._open_lesson(path)
+        elif not self._may_leave():
+            return
+        elif is_document(path):
+            self._open_document(path)
+        else:
             reader = Reader(path.name, lambda options, most: read_table(path, options, most), path)
             self._ask_how(reader) if ask_how else self._read(reader, ReadOptions())
+
+    def _open_document(self, path: Path, located: Path | None = None) -> None:
+        def load() -> Document:
+            document = load_document(path, located)
+            plan(document.experiment)  # what cannot run is refused before anything has changed
+            return document
+
+        def opened(document: Document) -> None:
+            self._preferences.remember(path)
+            shown = state_of(document, path)
+            if located:
+                shown["origin"].saved = None  # the file still names the old place
+            self._store.open(document.experiment, **shown)
+
+        def failed(error: InputError) -> None:
+            self._store.complain(error)
+            if isinstance(error, DataNotFound) and (found := self._locate(path, error)):
+                self._open_document(path, found)
+
+        self._store.begin(f"Opening {path.name}", load, opened, failed)
+
+    def _locate(self, path: Path, error: DataNotFound) -> Path | None:
+        question = f"Where is the data of {path.name}?"
+        answers = Answer.Open | Answer.Cancel
+        if (
+            ask(self._window, question, str(error), answers, {Answer.Open: "Locate…"})
+            != Answer.Open
+        ):
+            return None
+        name, _ = QFileDialog.getOpenFileName(self._window, "Locate the data", str(path.parent))
+        return Path(name) if name else None
 
     def read_again(self) -> None:
         """The current file, with the user's own settings."""
@@ -70,7 +115,7 @@ class Sources:
         def opened(experiment: Experiment) -> None:
             if reader.path:
                 self._preferences.remember(reader.path)
-            self._store.open(experiment, Origin(data_file=reader.path))
+            self._store.open(experiment, Origin(reader.path, options))
 
         def failed(error: InputError) -> None:
             self._store.complain(error)

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from gdviz.data.reading import ReadOptions
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.homework import History, Verdict
+from gdviz.engine.saving import Document
 from gdviz.engine.scene import Scene
 from gdviz.engine.viewing import Viewing
 from gdviz.gui.theme import LIGHT, Theme
+
+if TYPE_CHECKING:
+    from gdviz.engine.lessons import Lesson, Step
 
 END = 2**31 - 1  # a cursor that stays at the end, however long the runs become
 PHASES = ("Predict", "Error", "Gradient", "Update")
@@ -21,8 +27,29 @@ class Origin:
     """
 
     data_file: Path | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
     saved_file: Path | None = None
     saved: Experiment | None = None
+
+
+def state_of(document: Document, saved_file: Path | None = None) -> dict[str, Any]:
+    """The fields of a `State` that show `document`, but for the experiment itself."""
+    saved = document.experiment if saved_file else None
+    origin = Origin(document.data_file, document.reading, saved_file, saved)
+    return {"origin": origin, "viewing": document.viewing, "cursor": document.cursor}
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """The learner's place in a lesson."""
+
+    lesson: "Lesson"
+    at: int = 0
+    revealed: bool = False
+
+    @property
+    def step(self) -> "Step":
+        return self.lesson.steps[self.at]
 
 
 @dataclass(frozen=True)
@@ -59,6 +86,7 @@ class State:
     swarm: int = 0  # how many starts
     theirs: History | None = None  # the user's own run
     verdict: Verdict | None = None  # on it
+    bookmark: Bookmark | None = None
     message: Message | None = None
     task: Task | None = None
     theme: Theme = LIGHT
@@ -82,6 +110,14 @@ class State:
     @property
     def settled(self) -> bool:
         return self.scene.experiment is self.experiment
+
+    @property
+    def document(self) -> Document:
+        """What saving would write."""
+        origin = self.origin
+        return Document(
+            self.experiment, self.viewing, self.cursor, origin.data_file, origin.reading
+        )
 
     @property
     def unsaved(self) -> bool:

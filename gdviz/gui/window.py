@@ -1,28 +1,33 @@
 """The main window: where the panels and decks stand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QScrollArea, QSplitter, QWidget
 
 from gdviz.gui.actions import menus
+from gdviz.gui.documents import Documents
 from gdviz.gui.homework import Homework
 from gdviz.gui.jobs import Job
 from gdviz.gui.menus import Menus, fill_examples, fill_recent
 from gdviz.gui.pages import DECKS
 from gdviz.gui.panels.data import DataPanel
 from gdviz.gui.panels.hyperparameters import HyperparameterPanel
+from gdviz.gui.panels.lesson import LessonBar
 from gdviz.gui.panels.notice import Notice
 from gdviz.gui.panels.transport import Transport
 from gdviz.gui.player import Player
 from gdviz.gui.preferences import Preferences
 from gdviz.gui.presenter import Presenter
+from gdviz.gui.recovery import Recovery
 from gdviz.gui.sources import Sources
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
+from gdviz.gui.teaching import Teaching
 from gdviz.gui.theme import dress, icon
 from gdviz.gui.widgets.controls import boxed, column, row
 from gdviz.gui.widgets.deck import Deck
@@ -45,15 +50,19 @@ class MainWindow(QMainWindow, Presenter):
         self.watch(store)
         store.setParent(self)
         self.preferences, self.player = preferences, Player(store)
-        self.sources = Sources(self, store, preferences, lambda: True)
+        self.documents, self.recovery = Documents(self, store, preferences), Recovery(self, store)
+        may_leave = self.documents.may_leave
+        self.teaching = Teaching(self, store, preferences, may_leave)
+        self.sources = Sources(self, store, preferences, may_leave, self.teaching.open)
         self.homework = Homework(self, store)
         self.setWindowIcon(icon("gdviz"))
         self.setAcceptDrops(True)
         self.changed("theme", store.state.theme)
         dress(self, store.state.theme)
-        fillers = {
+        fillers: dict[str, Callable[[QMenu], None]] = {
             "&Examples": partial(fill_examples, self.sources),
             "Open &recent": partial(fill_recent, self.sources, preferences),
+            "&Lessons": self.teaching.fill_menu,
         }
         self.menus = Menus(self, store, menus(self), fillers)
         self.commands = self.menus.actions
@@ -70,7 +79,7 @@ class MainWindow(QMainWindow, Presenter):
         store, decks = self.store, self.decks
         self.data = DataPanel(store, self.commands["open"], self.menus.menus["&Examples"])
         self.hyperparameters = HyperparameterPanel(store, self.commands)
-        self.notice = Notice(store)
+        self.notice, self.lesson = Notice(store), LessonBar(store, self.teaching)
         self._column = panels = column(self.data, self.hyperparameters, None, spacing=GAP)
         self._panels = QScrollArea(widgetResizable=True)
         self._panels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -83,9 +92,11 @@ class MainWindow(QMainWindow, Presenter):
         self._upper = boxed(column(plots, self.notice, spacing=GAP))
         rows = _split(Qt.Orientation.Vertical, self._upper, decks["numbers"])
         self._splitters = {"plots": plots, "side": side, "rows": rows}
+        right = column(self.lesson, rows, spacing=GAP)
+        right.setStretch(1, 1)
         whole = column(
             Transport(store, self.player, self.commands),
-            row(self._panels, rows, spacing=GAP),
+            row(self._panels, right, spacing=GAP),
             spacing=GAP,
         )
         whole.setStretch(1, 1)
@@ -107,6 +118,7 @@ class MainWindow(QMainWindow, Presenter):
         )
         if self.changed("title", name, state.unsaved):
             self.setWindowTitle(f"{'• ' * state.unsaved}{name} – gdviz")
+        self.lesson.setVisible(state.bookmark is not None)
         hidden = {"numbers"} if state.presenting else set()
         hidden |= set() if state.scene.experiment.table else {"model"}
         shown = (
@@ -184,6 +196,10 @@ class MainWindow(QMainWindow, Presenter):
         self.sources.open_file(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_leave():
+            event.ignore()
+            return
+        self.recovery.close()
         state = self.store.state
         if not (state.presenting or state.maximised):
             self.preferences["window"] = self.saveGeometry()
