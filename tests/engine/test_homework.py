@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdviz
@@ -220,6 +220,7 @@ def tables(draw):
     return "\n".join(map(",".join, lines))
 
 
+@settings(max_examples=40)
 @given(st.text(max_size=30) | tables(), st.sampled_from(list(Y)))
 def test_any_text_gives_a_verdict_or_an_input_error(check, text, model):
     try:

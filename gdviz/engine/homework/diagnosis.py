@@ -18,6 +18,8 @@ from gdviz.engine.homework.rate import find_rate
 from gdviz.engine.homework.replay import Replay
 
 CUT_OFF = 2  # the misfit of a number that was cut short instead of rounded
+GUESS_WORK = 2e9  # multiplications spent on guessing how far apart unnumbered rows are
+MOST_MISTAKEN_STRIDE = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Diagnosis:
 
 def diagnose(course: Course, history: History) -> Diagnosis:
     """The plainest account of `history`. Guesses at its format come after the likely mistakes."""
-    plain, spaced = numberings(history), stridden(history)
+    longest = GUESS_WORK / course.work
+    plain, spaced = numberings(history), stridden(history, longest)
     known = list(mistakes(course.landscape))
 
     @cache
@@ -76,7 +79,7 @@ def diagnose(course: Course, history: History) -> Diagnosis:
             for numbering in plain:
                 if not attempt.first_miss(history, numbering):
                     yield wrong(numbering, [Mistake("unknown", words)])
-        yield from mistaken(spaced)
+        yield from mistaken(stridden(history, min(longest / len(known), MOST_MISTAKEN_STRIDE)))
 
     return next(accounts(), None) or max(
         (wrong(numbering, []) for numbering in plain), key=lambda found: (found.miss or (0, 0))[0]

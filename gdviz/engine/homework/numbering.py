@@ -28,12 +28,13 @@ def numberings(history: History) -> list[Numbering]:
     return _shifted(history, np.arange(len(history)) if history.labels is None else history.labels)
 
 
-def stridden(history: History) -> list[Numbering]:
-    """Rows without numbers may have been kept only every so often."""
+def stridden(history: History, longest: float) -> list[Numbering]:
+    """Rows without numbers may have been kept only every so often, up to `longest` apart."""
     if history.labels is not None or len(history) < 3:
         return []
     found = []
-    for stride in (stride for stride in STRIDES if stride * len(history) <= MOST_STRIDDEN):
+    longest = min(longest, MOST_STRIDDEN / len(history))
+    for stride in (stride for stride in STRIDES if stride <= longest):
         labels, note = stride * np.arange(len(history)), f"Your rows are {stride} iterations apart."
         found += _shifted(history, labels, note)
         found.append(Numbering(labels + stride, labels + stride, note))
