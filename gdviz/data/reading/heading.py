@@ -15,7 +15,7 @@ from gdviz.data.reading.cells import DATE, EMPTY, NUMBER, WORD
 from gdviz.data.reading.rows import Rows, quoted
 
 LOOK_AT = 200  # rows
-UNIT = re.compile(r"[(\[].*[)\]]|in .*|[%°$€£].?|[kcmµ]?[gms][²³23]?(/\w+)?|EUR|USD|years?")
+UNIT = re.compile(r"[(\[].*[)\]]|in .*|[%°$€£].?|[-–]|[kcmµ]?[gms][²³23]?(/\w+)?|EUR|USD|years?")
 REMARK = re.compile(r":|^[*(©]|(\S+ ){3}\S")
 TOTAL = re.compile(
     r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert)\b\W*"

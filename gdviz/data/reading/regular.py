@@ -1,13 +1,11 @@
 """Read a long, regular text in a fraction of the time and memory.
 
-The usual rules are applied to its first and last lines. polars then parses the columns that hold
-plain numbers there straight into floats. At anything irregular this gives up, and the text is
-split cell by cell instead.
+polars parses the columns of plain numbers straight into floats. At anything irregular this gives
+up, and the text is split cell by cell instead.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from io import SEEK_END
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
@@ -15,48 +13,36 @@ import polars as pl
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
-from gdviz.data.reading.cells import MISSING, NUMBER, classify, join
+from gdviz.data.reading.cells import classify, join
 from gdviz.data.reading.columns import finish, read_columns, titles
-from gdviz.data.reading.decoding import WINDOW_BYTES, plain_lines
-from gdviz.data.reading.layout import Layout, find_layout
 from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
+from gdviz.data.reading.plan import Plan, plain_number, plan_reading
 from gdviz.data.reading.rows import Rows
-from gdviz.data.reading.splitting import join_rows, split_block
 from gdviz.data.table import Column, Table
 
-END_LINES = 300  # looked at closely, at each end
-END_BYTES = 2**21  # longer lines than fit in this are as quickly split cell by cell
-BLOCK_BYTES = 2**23
+BLOCK_BYTES = 2**24
 _MISSING = ["", "NA", "N/A", "#N/A", "?", "null", "NULL"]
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What the two ends of the text promise about the rest."""
-
-    layout: Layout
-    separator: str
-    decimal: str | None
-    count: int  # cells in a line
-    plain: list[int]  # the columns of plain numbers
-    lines: range  # of the data
-    span: range  # its bytes
 
 
 def read_regular(name: str, file: BinaryIO, separator: str, options: ReadOptions) -> Table | None:
     try:
-        plan = _plan(file, separator, options)
+        plan = plan_reading(file, separator, options)
     except (InputError, UnicodeError):  # the ends alone may mislead
         return None
-    if plan is None:
-        return None
+    return plan and _read(name, file, plan, options)
+
+
+def _read(name: str, file: BinaryIO, plan: Plan, options: ReadOptions) -> Table | None:
     length, width = len(plan.lines), len(plan.layout.names)
     require_shape(length, width)
     others = [place for place in range(width) if place not in plan.plain]
     numbers, parts, done = np.empty((len(plan.plain), length)), [], 0
     for block in _blocks(file, plan.span):
         frame = _parse(block, plan)
+        if frame is None and (plain := _still_plain(block, plan)) not in ([], plan.plain):
+            del numbers, parts
+            return _read(name, file, replace(plan, plain=plain), options)
         if frame is None or done + frame.height > length:
             return None
         for values, place in zip(numbers[:, done : done + frame.height], plan.plain, strict=True):
@@ -75,53 +61,13 @@ def read_regular(name: str, file: BinaryIO, separator: str, options: ReadOptions
     notes = list(plan.layout.notes)
     if others:
         body = np.arange(length)
-        rows = Rows(join(parts), np.full(length, len(others)), body + plan.lines.start, separator)
+        rows = Rows(
+            join(parts), np.full(length, len(others)), body + plan.lines.start, plan.separator
+        )
         names = [titles(plan.layout)[place] for place in others]
         read, _ = read_columns(rows, body, names, replace(options, decimal=plan.decimal), notes)
         columns |= zip(others, read, strict=True)
     return finish(name, plan.layout, [columns[place] for place in range(width)], notes)
-
-
-def _plan(file: BinaryIO, separator: str, options: ReadOptions) -> Plan | None:
-    size = file.seek(0, SEEK_END)
-    file.seek(0)
-    head = file.read(END_BYTES).splitlines(keepends=True)[:-1][:END_LINES]
-    file.seek(max(size - END_BYTES, 0))
-    tail = file.read().splitlines(keepends=True)[1:][-END_LINES:]
-    if min(len(head), len(tail)) < END_LINES or not separator.isascii():
-        return None
-    total = _count_newlines(file) + (not tail[-1].endswith(b"\n"))
-    if total < 4 * END_LINES or not all(line.endswith(b"\n") for line in head + tail[:-1]):
-        return None
-    top = split_block(plain_lines(b"".join(head)), separator, 1)
-    bottom = split_block(plain_lines(b"".join(tail)), separator, total - END_LINES + 1)
-    ends = join_rows([top, bottom])
-    with progress.listening(lambda _: None):
-        layout = find_layout(ends, options.header)
-        _, decimal = read_columns(ends, layout.body, titles(layout), options, [])
-    first, last = ends.lines[layout.body[[0, -1]]].tolist()
-    plain = _plain_columns(ends, layout, decimal)
-    if not plain or first > END_LINES or last <= total - END_LINES:
-        return None
-    span = range(sum(map(len, head[: first - 1])), size - sum(map(len, tail[::-1][: total - last])))
-    count = int(ends.counts[layout.body[-1]])
-    return Plan(layout, separator, decimal, count, plain, range(first, last + 1), span)
-
-
-def _count_newlines(file: BinaryIO) -> int:
-    """NumPy is several times quicker at this than bytes.count."""
-    file.seek(0)
-    blocks = (np.frombuffer(data, np.uint8) for data in iter(lambda: file.read(WINDOW_BYTES), b""))
-    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
-
-
-def _plain_columns(ends: Rows, layout: Layout, decimal: str | None) -> list[int]:
-    pattern = rf"^[-+]?[0-9]*[{decimal or '.'}]?[0-9]*([eE][-+]?[0-9]+)?$"
-    at = ends.starts[layout.body, None] + np.arange(len(layout.names))
-    kinds = ends.cells.kinds[at]
-    plain = ends.cells.texts.str.contains(pattern).to_numpy()[at] & (kinds >= NUMBER)
-    chosen = (plain | (kinds <= MISSING)).all(axis=0) & plain.any(axis=0)
-    return [int(place) for place in np.flatnonzero(chosen)]
 
 
 def _blocks(file: BinaryIO, span: range) -> Iterator[bytes]:
@@ -136,20 +82,30 @@ def _blocks(file: BinaryIO, span: range) -> Iterator[bytes]:
         start = max(end, start + 1)
 
 
-def _parse(block: bytes, plan: Plan) -> pl.DataFrame | None:
-    """None if polars may have read the block otherwise than our rules would."""
+def _split(block: bytes, plan: Plan, plain: list[int]) -> pl.DataFrame | None:
     try:
-        frame = pl.read_csv(
+        return pl.read_csv(
             block,
             has_header=False,
             separator=plan.separator,
-            schema={
-                str(p): pl.Float64 if p in plan.plain else pl.String for p in range(plan.count)
-            },
+            schema={str(p): pl.Float64 if p in plain else pl.String for p in range(plan.count)},
             null_values=_MISSING,
             decimal_comma=plan.decimal == ",",
         )
     except pl.exceptions.PolarsError:
+        return None
+
+
+def _still_plain(block: bytes, plan: Plan) -> list[int]:
+    """The plain columns that have no stray word in this block, so that one word costs little."""
+    if (frame := _split(block, plan, [])) is None:
+        return []
+    return [p for p in plan.plain if frame[:, p].str.contains(plain_number(plan.decimal)).all()]
+
+
+def _parse(block: bytes, plan: Plan) -> pl.DataFrame | None:
+    """None if polars may have read the block otherwise than our rules would."""
+    if (frame := _split(block, plan, plan.plain)) is None:
         return None
     columns, width = frame.get_columns(), len(plan.layout.names)
     texts = [column for column in columns if column.dtype == pl.String]

@@ -23,16 +23,10 @@ def guess_separator(start: str, options: ReadOptions) -> str:
     lines = [line for line in lines if not re.match(r"(#|%|//)\s", line)][:150] or lines or [""]
     body = lines[len(lines) // 3 :][-50:]  # clear of most titles
     marks = [mark for mark in "\t;|," if 2 * sum(mark in line for line in body) >= len(body)]
-    spaced = [line.split() for line in body]
     if not set(marks) - {","} and _is_one_column(start, lines, body, options):
         return "\t"
-    if 2 * sum(len(cells) > 1 and any(map(_NUMBER.fullmatch, cells)) for cells in spaced) >= len(
-        body
-    ):
-        if marks in ([], [","]) and _commas_are_in_numbers(lines, body, None):
-            return " "
-        if "\t" in marks and _tabs_only_align(body):
-            return " "
+    if _is_spaced(lines, body, marks):
+        return " "
     if "," in marks and any(_commas_are_in_numbers(lines, body, mark) for mark in marks[:-1]):
         marks.pop()
     evenness = {mark: _evenness([line.count(mark) for line in body]) for mark in marks}
@@ -50,6 +44,25 @@ def guess_separator(start: str, options: ReadOptions) -> str:
         return str(dialect.delimiter) if dialect and dialect.delimiter in marks else marks[0]
     # Where few lines have a mark, the others are most likely cut short: splitting will say so.
     return next(iter(marks or [mark for mark in ";|" if mark in lines[0]]), "\t")
+
+
+def _is_spaced(lines: list[str], body: list[str], marks: list[str]) -> bool:
+    rows = [line.split() for line in body]
+    if 2 * sum(len(row) > 1 and any(map(_NUMBER.fullmatch, row)) for row in rows) < len(rows):
+        return False
+    if "\t" in marks:
+        return _tabs_only_align(body)
+    if _commas_are_in_numbers(lines, body, None):
+        marks = [mark for mark in marks if mark != ","]
+    elif not marks:
+        return False
+    # Marks that come and go inside words do not count against spaces that split lines alike.
+    by_spaces = _evenness([len(row) for row in rows])
+    return all(
+        by_spaces > _evenness([line.count(mark) for line in body if mark in line])
+        and not any(f"{mark} " in line for line in body)
+        for mark in marks
+    )
 
 
 def _evenness(counts: list[int]) -> int:

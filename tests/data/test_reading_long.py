@@ -1,0 +1,85 @@
+"""Long files take a quicker way, which must not change what is read."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+
+from gdviz.common import progress
+from gdviz.common.errors import InputError
+from gdviz.data.reading import limits, read_pasted, read_table, regular, splitting, text
+
+ROWS = 2400
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(splitting, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(regular, "BLOCK_BYTES", 10_000)
+
+
+def long_text(middle, separator=",", decimal="."):
+    lines = [f"{row}.5,{'ab'[row % 2]},{row}" for row in range(ROWS)]
+    lines[ROWS // 2] = middle
+    body = "\n".join(["x,label,y", *lines]).replace(",", separator).replace(".", decimal)
+    return f"Title\n\n{body.replace('~', ',').replace('^', '.')}\n\nSource: the city office\n"
+
+
+def outcome(source):
+    try:
+        table = read_pasted(source)
+    except InputError as error:
+        return str(error)
+    return [(c.name, c.levels, c.values.tobytes()) for c in table.columns], table.notes
+
+
+@pytest.mark.parametrize("dialect", [",.", ";,", " ."])
+@pytest.mark.parametrize(
+    "middle",
+    [
+        *["1,a,2", "NA,?,", "inf,a,nan", "oops,a,2", "1,a", "1,a,2,3", "1,a,2,", "1,,2", ",,", ""],
+        *["# 1,a,2", "x,label,y", '1,"a,b",2', '1, "a",2', '1,"a\nb",2', '1,"a,2', '"1",a,2'],
+        *["1^236,a,2", '"1~236",a,2', "1e,a,0x1", "1 2,a,3"],
+    ],
+)
+def test_the_quick_way_agrees_with_the_plain_one(monkeypatch, dialect, middle):
+    source = long_text(middle, *dialect)
+    quick = outcome(source)
+    monkeypatch.setattr(text, "read_regular", lambda *_: None)
+    assert quick == outcome(source)
+
+
+@pytest.mark.parametrize("dialect", [",.", ";,", "\t.", " ."])
+def test_a_regular_file_takes_the_quick_way(dialect):
+    data = BytesIO(long_text("NA,a,1.6", *dialect).replace("\n", "\r\n").encode("utf-8-sig"))
+    table = regular.read_regular("long", data, dialect[0], text.ReadOptions())
+    assert table.rows == ROWS
+    assert (table.column("x").missing, table.column("y").values[ROWS // 2]) == (1, 1.6)
+
+
+def test_a_late_stray_word_is_noted_with_its_line():
+    table = read_pasted(long_text("oops,a,2"))
+    assert table.column("x").missing == 1
+    assert f"“oops” on line {ROWS // 2 + 4}" in table.notes[-1]
+
+
+def test_a_preview_stops_early(tmp_path):
+    path = tmp_path / "long.csv"
+    path.write_text(long_text("a short row"))
+    np.testing.assert_array_equal(read_table(path, most_rows=3).column("y").values, [0, 1, 2])
+
+
+@pytest.mark.parametrize("middle", ["1,a,2", "oops,a,2"])
+def test_reading_can_be_cancelled_midway(middle):
+    def cancel(fraction):
+        if 0.3 < fraction < 0.9:
+            raise progress.Cancelled
+
+    with progress.listening(cancel), pytest.raises(progress.Cancelled):
+        read_pasted(long_text(middle))
+
+
+def test_too_many_cells(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CELLS", ROWS)
+    with pytest.raises(InputError, match="too large"):
+        read_pasted(long_text("1,a,2"))
