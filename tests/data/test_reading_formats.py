@@ -107,6 +107,15 @@ def test_sparse_and_hdf5_matlab_files(tmp_path):
     assert shown(read_table(tmp_path / "a.mat")) == shown(read_table(tmp_path / "b.mat")) == XY
 
 
+def test_a_damaged_matlab_file_does_not_crash_the_program(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"X": X})
+    data = bytearray((tmp_path / "a.mat").read_bytes())
+    data[data.index(X.tobytes("F")) - 8] = 0  # the type of the values
+    (tmp_path / "a.mat").write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(tmp_path / "a.mat")
+
+
 def test_images_are_flattened_and_scaled(tmp_path):
     images = np.arange(36, dtype=np.uint8).reshape(3, 2, 2, 3)
     save_hdf5(tmp_path / "a.h5", train_set_x=images, train_set_y=Y)

@@ -1,31 +1,48 @@
 """MATLAB's binary .mat files, up to version 7. Version 7.3 is HDF5."""
 
 import math
+import subprocess
+import sys
+import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
 import scipy.io
 
+from gdviz.common.errors import InputError
 from gdviz.data.reading.limits import require_cells
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
 from gdviz.data.table import Table
 
-_CONTAINERS = {"cell", "struct", "object", "function", "opaque", "char", "unknown"}
+_NOT_NUMBERS = {"cell", "struct", "object", "function", "opaque", "char", "unknown"}
+# One wrong byte can make loadmat crash its process, so it gets a process of its own.
+_CONVERT = """
+import sys, numpy, scipy.io
+source, target, *names = sys.argv[1:]
+loaded = scipy.io.loadmat(source, variable_names=names)
+arrays = (loaded[name] for name in names)
+numpy.savez(target, *(a.toarray() if hasattr(a, "toarray") else a for a in arrays))
+"""
 
 
 def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     with warnings.catch_warnings(action="ignore"):
         declared = scipy.io.whosmat(str(path))
-        shapes = {name: shape for name, shape, kind in declared if kind not in _CONTAINERS}
-        require_cells(sum(math.prod(map(int, shape)) for shape in shapes.values()))
-        loaded = scipy.io.loadmat(str(path), variable_names=list(shapes))
-    variables = {}
-    for name, _, kind in declared:
-        value = loaded.get(name, [])
-        if hasattr(value, "toarray"):
-            value = value.toarray()
-        elif kind == "double" and value.dtype.kind in "iu":
-            value = value.astype(float)  # stored small to save space, but no 8-bit image
-        variables[name] = value
+    numeric = {name: (shape, kind) for name, shape, kind in declared if kind not in _NOT_NUMBERS}
+    require_cells(sum(math.prod(map(int, shape)) for shape, _ in numeric.values()))
+    variables = {name: np.empty(0) for name, _, _ in declared}
+    with tempfile.TemporaryDirectory() as folder:
+        target = Path(folder) / "arrays.npz"
+        command = [sys.executable, "-P", "-c", _CONVERT, str(path), str(target), *numeric]
+        if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+            raise InputError(
+                f"Cannot read {path.name} as a MATLAB file: it is damaged or cut short."
+            )
+        with np.load(target, allow_pickle=False) as arrays:
+            for (name, (_, kind)), array in zip(numeric.items(), arrays.values(), strict=True):
+                # MATLAB stores small doubles as bytes, which must not pass for an 8-bit image.
+                packed = kind == "double" and array.dtype == np.uint8
+                variables[name] = array.astype(float) if packed else array
     return table_from_variables(path.name, variables, options)

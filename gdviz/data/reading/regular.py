@@ -13,7 +13,7 @@ import polars as pl
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
-from gdviz.data.reading.cells import classify, join
+from gdviz.data.reading.cells import Cells, classify, join
 from gdviz.data.reading.columns import finish, read_columns, titles
 from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
@@ -30,18 +30,19 @@ def read_regular(name: str, file: BinaryIO, separator: str, options: ReadOptions
         plan = plan_reading(file, separator, options)
     except (InputError, UnicodeError):  # the ends alone may mislead
         return None
-    return plan and _read(name, file, plan, options)
+    return _read(name, file, plan, options) if plan else None
 
 
 def _read(name: str, file: BinaryIO, plan: Plan, options: ReadOptions) -> Table | None:
     length, width = len(plan.lines), len(plan.layout.names)
     require_shape(length, width)
     others = [place for place in range(width) if place not in plan.plain]
-    numbers, parts, done = np.empty((len(plan.plain), length)), [], 0
+    numbers, done = np.empty((len(plan.plain), length)), 0
+    parts: list[Cells] = []
     for block in _blocks(file, plan.span):
         frame = _parse(block, plan)
         if frame is None and (plain := _still_plain(block, plan)) not in ([], plan.plain):
-            del numbers, parts
+            del numbers, parts  # start again, with fewer plain columns
             return _read(name, file, replace(plan, plain=plain), options)
         if frame is None or done + frame.height > length:
             return None
