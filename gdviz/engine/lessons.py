@@ -111,6 +111,7 @@ class Script(Change, kw_only=True, frozen=True):
     file: str | None = None
     generate: Generated | None = None
     columns: dict[str, list[float | str]] | None = None
+    enlarge: str | None = None  # the one page on show
     tried: Change | None = None
 
     def source(self, folder: Path, before: Document | None) -> Document:
@@ -128,7 +129,7 @@ class Script(Change, kw_only=True, frozen=True):
             table = generate(**msgspec.structs.asdict(self.generate))
             return open_document(table, degree=SHAPES[self.generate.shape].degree)
         if self.columns is not None:
-            return open_document(table_from_columns(self.title, self.columns), target=target)
+            return open_document(table_from_columns("Lesson data", self.columns), target=target)
         return open_document(example=self.example, function=self.function)
 
 
@@ -163,7 +164,10 @@ def read_lesson(path: Path) -> Lesson:
     written, steps = _parse(path), list[Step]()
     for number, script in enumerate(written.steps, 1):
         try:
-            setup = script.applied(script.source(path.parent, steps[-1].setup if steps else None))
+            setup = script.source(path.parent, steps[-1].setup if steps else None)
+            if script.enlarge:
+                setup = replace(setup, viewing=replace(setup.viewing, pages=(script.enlarge,)))
+            setup = script.applied(setup)
             steps.append(Step(script, setup, script.tried.applied(setup) if script.tried else None))
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{path.name}, step {number}: {error}") from error

@@ -112,13 +112,11 @@ class Recovery(QObject):
         """Its shelf becomes this window's, so the work is never without a copy."""
         self._job.stop()
         self._shelf.clear()
-        experiment = document.experiment
-        if experiment.table:
+        experiment, origin = document.experiment, shelf.origin()
+        if experiment.table and not origin.saved_file:
             experiment = replace(experiment, source=replace(experiment.table, edited=True))
         self._shelf, self._kept = shelf, experiment
-        self._store.open(
-            experiment, shelf.origin(), cursor=document.cursor, viewing=document.viewing
-        )
+        self._store.open(experiment, origin, cursor=document.cursor, viewing=document.viewing)
 
     def _notice(self, state: State) -> None:
         if _at_risk(state) is not self._kept and not self._timer.isActive():

@@ -12,6 +12,7 @@ from gdviz.common.errors import InputError
 from gdviz.common.writing import replacing
 from gdviz.engine.saving import Document
 from gdviz.gui.dialogs.asking import ask_where_to_save
+from gdviz.gui.pages import DECKS
 from gdviz.gui.preferences import Preferences
 from gdviz.gui.state import Bookmark, Message, state_of
 from gdviz.gui.store import Store
@@ -81,13 +82,15 @@ class Teaching:
 
     def _show(self, document: Document, mark: Bookmark) -> None:
         if self._may_leave():
+            large = mark.step.script.enlarge
+            decks = (deck for deck, pages in DECKS.items() if large in (p.name for p in pages))
             self._store.open(
                 document.experiment,
                 **state_of(document),
                 bookmark=mark,
                 phase=None,
                 swarm=0,
-                maximised=None,
+                maximised=next(decks, None),
             )
 
     def _choose_file(self) -> None:

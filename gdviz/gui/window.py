@@ -119,7 +119,8 @@ class MainWindow(QMainWindow, Presenter):
         if self.changed("title", name, state.unsaved):
             self.setWindowTitle(f"{'• ' * state.unsaved}{name} – gdviz")
         self.lesson.setVisible(state.bookmark is not None)
-        hidden = {"numbers"} if state.presenting else set()
+        taught = state.bookmark and any(p.name in state.viewing.pages for p in DECKS["numbers"])
+        hidden = {"numbers"} if state.presenting and not taught else set()
         hidden |= set() if state.scene.experiment.table else {"model"}
         shown = (
             {state.maximised}

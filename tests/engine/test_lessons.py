@@ -48,6 +48,10 @@ class Facts:
         return self.costs - self.optimum.cost
 
     @property
+    def floor(self):
+        return np.median(self.excess[3 * self.iterations // 4 :])
+
+    @property
     def predicted(self):
         return self.predict(self.X.T)
 
@@ -102,9 +106,9 @@ def three_houses(step, a, b):
 
 
 def loops(step, a, b):
-    w, x, z = a.path[0][:-1], a.X[:, 0], a.first.z
+    w, x, z = a.path[0][:-1], a.X[:, 1], a.first.z
     return {
-        1: [*w, a.path[0][-1], *x, *(w * x), z[0]],
+        1: [*w, a.path[0][-1], z[0], *x, *(w * x), z[1]],
         2: [a.n, a.m, a.m, *z[:3], *a.first.dz[:3], a.n],
         3: [a.m, a.m * a.n],
     }[step]
@@ -159,7 +163,7 @@ def mini_batches(step, a, b):
     if step == 2:
         assert [a.run(i).status for i in range(3)] == ["unfinished", "unfinished", "converged"]
         runs = a, a.run(1)
-        return [n for run in runs for n in (run.method.batch_size, run.excess[100:].mean())]
+        return [n for run in runs for n in (run.method.batch_size, run.floor)]
     return [b.excess[-1], a.excess[-1]]
 
 

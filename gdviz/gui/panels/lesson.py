@@ -31,12 +31,13 @@ class LessonBar(Card, Presenter):
         self.leave = icon_button("close", "Leave the lesson", teaching.leave)
         buttons = self.again, self.try_it, self.reveal, self.back, self.next, self.leave
 
-        lines = QWidget()
+        self._lines = lines = QWidget()
         self._grid = grid = QGridLayout(lines)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(1)
         grid.setColumnStretch(1, 1)
+        grid.setRowStretch(len(CAPTIONS), 1)
         self.words: dict[str, QLabel] = {}
         self._captions: dict[str, QLabel] = {}
         for at, (name, caption) in enumerate(CAPTIONS.items()):
@@ -61,6 +62,7 @@ class LessonBar(Card, Presenter):
                 widget.setVisible(name in shown and bool(words.text()))
         widest = max(caption.sizeHint().width() for caption in self._captions.values())
         self._grid.setColumnMinimumWidth(0, widest)
+        self._lines.setMinimumHeight(3 * (self.fontMetrics().height() + 2))  # the plots hold still
         self.try_it.setEnabled(mark.step.tried is not None)
         self.reveal.setEnabled(bool(script.observe))
         self.reveal.setChecked(mark.revealed)

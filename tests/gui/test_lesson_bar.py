@@ -1,0 +1,97 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from gdviz.data.edits import delete_row
+from gdviz.engine.editing import with_table
+from gdviz.engine.lessons import built_in, read_lesson
+from gdviz.gui.pages import DECKS
+
+FIRST = next(iter(built_in()))
+
+
+def entries(menu):
+    menu.aboutToShow.emit()
+    return {action.text().replace("&", ""): action for action in menu.actions()}
+
+
+def test_a_learner_walks_through_a_lesson(window, settle):
+    bar = window.lesson
+    assert not bar.isVisible()
+    entries(window.menus.menus["&Lessons"])["One step by hand"].trigger()
+    assert settle(window).experiment.table.rows == 2
+    assert "1 of 4" in bar.title.text() and not bar.back.isEnabled()
+    assert bar.words["predict"].isVisible() and not bar.words["observe"].isVisible()
+    bar.reveal.click()
+    assert bar.words["observe"].isVisible()
+    bar.next.click()
+    window.commands["lesson_next"].trigger()
+    assert "3 of 4" in bar.title.text() and not bar.words["observe"].isVisible()
+    bar.try_it.click()
+    state = settle(window)
+    assert state.scene.trace.path[state.t].tolist() == [6.5, 4]
+    window.store.edit(lambda e: e.with_method(lr=0.5))
+    bar.again.click()
+    state = settle(window)
+    assert (state.t, state.experiment.run.method.lr) == (0, 0.01)
+    bar.next.click()
+    assert bar.next.text() == "Finish"
+    bar.next.click()
+    assert not bar.isVisible()
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_no_word_is_cut_off_at_1280_by_720(window, settle, qapp, presenting):
+    if presenting:
+        window.toggle_presenting()
+    window.setFixedSize(1280, 720)  # full screen is another size with no display
+    bar = window.lesson
+    window.teaching.open(FIRST.with_name("04-three-houses.toml"))
+    for _ in settle(window).bookmark.lesson.steps:
+        for _ in range(2):
+            for _ in range(3):  # a layout request climbs one parent at a time
+                qapp.processEvents()
+            assert window.centralWidget().minimumSizeHint().height() <= 720
+            assert bar.height() < (190 if presenting else 125)
+            for words in filter(lambda label: label.isVisible(), bar.words.values()):
+                assert words.height() >= words.heightForWidth(words.width())
+            bar.reveal.click()
+        bar.next.click()
+
+
+def test_lessons_name_only_tabs_that_exist():
+    pages = [page for deck in DECKS.values() for page in deck]
+    for path in built_in():
+        for step in read_lesson(path).steps:
+            assert set((step.tried or step.setup).viewing.pages) <= {page.name for page in pages}
+            for named in step.script.task.split("tab “")[1:]:
+                assert named.partition("”")[0] in {page.title for page in pages}
+
+
+def test_an_instructor_copies_edits_and_opens_a_lesson(window, settle, tmp_path, monkeypatch):
+    path = tmp_path / "mine.toml"
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    menu = entries(window.menus.menus["&Lessons"])
+    menu["Save a copy to edit"].menu().actions()[0].trigger()
+    text = path.read_text("utf-8")
+    path.write_text(text.replace("Two houses:", "<b>a & b</b>"), "utf-8")
+    menu["Open a lesson file…"].trigger()
+    before = settle(window)
+    words = window.lesson.words["text"]
+    assert words.text().startswith("<b>a & b</b>") and words.textFormat() == Qt.TextFormat.PlainText
+    path.write_text(text.replace("two-points", "nowhere"), "utf-8")
+    window.sources.open_file(path)
+    after = settle(window)
+    assert "mine.toml, step 1" in after.message.text
+    assert (after.bookmark, after.experiment) == (before.bookmark, before.experiment)
+
+
+def test_the_next_step_asks_before_replacing_edited_data(window, settle, monkeypatch):
+    window.teaching.open(FIRST)
+    settle(window)
+    window.store.edit(lambda e: with_table(e, lambda table: delete_row(table, 0)))
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Cancel)
+    window.lesson.next.click()
+    assert (window.store.state.bookmark.at, window.store.state.experiment.table.rows) == (0, 1)
