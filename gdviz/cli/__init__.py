@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from gdviz.cli import check, fit, inspect, window
+from gdviz.cli import check, export, fit, inspect, window
 from gdviz.common.errors import InputError
 
 
@@ -27,7 +27,7 @@ def gdviz() -> None:
     """
 
 
-for command in (window.show, fit.fit, inspect.inspect, check.check):
+for command in (window.show, fit.fit, inspect.inspect, check.check, export.export):
     gdviz.add_command(command)
 
 

@@ -12,6 +12,8 @@ class Viewing:
     plane: PlaneKind = "auto"
     pair: tuple[int, int] = (0, 1)  # the parameters on the axes of a "pair" plane
     follow: bool = False  # the plane passes through the current iteration, not the optimum
+    log_height: bool = False  # of the 3-D surface
+    camera: tuple[float, float, float] | None = None  # its turn, tilt and zoom; None is automatic
     cost_axis: CostAxis = "log"
     along: int = 0  # the parameter whose slope is shown
     momentum_map: bool = False  # the sweep varies momentum too

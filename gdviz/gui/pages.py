@@ -26,6 +26,7 @@ def _is_race(state: State) -> bool:
 DECKS = {
     "landscape": (
         Page("contour", "Cost contour", _lazy("views.contour", "ContourView")),
+        Page("surface", "3-D surface", _lazy("views.surface", "SurfaceView")),
         Page("sweep", "Rate sweep", _lazy("views.sweep", "SweepView")),
     ),
     "model": (Page("fit", "Model fit", _lazy("views.fit", "FitView")),),

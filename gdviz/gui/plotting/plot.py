@@ -96,6 +96,9 @@ class Plot(pg.GraphicsView):
         for axis in self._axes:
             axis.setCacheMode(axis.CacheMode.NoCache)
 
+    def export(self, painter: QPainter) -> None:
+        self.render(painter, QRectF(self.rect()), self.rect())
+
     def paint_under(self, canvas: Canvas) -> None: ...
     def paint_still(self, canvas: Canvas) -> None: ...
     def paint_trail(
@@ -161,6 +164,7 @@ class Plot(pg.GraphicsView):
 
     def _paint_titles(self, painter: QPainter, area: QRectF) -> None:
         painter.save()
+        painter.setClipRect(self.rect())  # an SVG would keep the clip of the last axis
         painter.setFont(self.theme.font(11.5))
         painter.setPen(QColor(self.theme.muted))
         line = 17 * self.theme.zoom

@@ -1,9 +1,11 @@
 """A plot that follows the store."""
 
+from typing import Self
+
 from PySide6.QtWidgets import QWidget
 
-from gdviz.engine.editing import titles
 from gdviz.gui.plotting.canvas import Colour
+from gdviz.gui.plotting.marks import run_legend
 from gdviz.gui.plotting.plot import Plot
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
@@ -30,13 +32,10 @@ class View(Plot, Presenter):
     def absorb(self, state: State) -> None:
         raise NotImplementedError
 
-    def run_legend(self) -> list[tuple[str, Colour, str]]:
+    def take_after(self, original: Self) -> None:
+        """For an export: show what the user has panned or zoomed `original` to."""
+
+    def run_legend(self, *, selected_only: bool = False) -> list[tuple[str, Colour, str]]:
         """Needed only where the list of runs is out of sight."""
-        state, experiment = self.state, self.state.scene.experiment
-        if not (self.for_export or state.presenting):
-            return []
-        return [
-            (title, state.theme.runs[run.colour], "line")
-            for title, run in zip(titles(experiment), experiment.runs, strict=True)
-            if run.visible
-        ]
+        needed = self.for_export or self.state.presenting
+        return run_legend(self.state, selected_only=selected_only) if needed else []

@@ -69,3 +69,4 @@ class SlopeView(View):
             "" if self._complete else " (curve from a sample)"
         )
         canvas.label(canvas.rect.topRight(), text, theme.ink, (-1, 1), boxed=True)
+        canvas.legend(self.run_legend(selected_only=True), flat=True)

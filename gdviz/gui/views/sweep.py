@@ -144,7 +144,7 @@ class SweepView(View):
                 (1, 1),
                 boxed=True,
             )
-        canvas.legend(self.run_legend()[state.scene.experiment.selected :][:1])
+        canvas.legend(self.run_legend(selected_only=True))
 
     def _choice(self) -> tuple[float, float | None] | None:
         """The rate, and on a map the momentum, under the pointer."""

@@ -1,5 +1,7 @@
 """The cost contour: the path of every run over the selected run's landscape."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
@@ -12,19 +14,14 @@ from gdviz.engine.plane import first_view, plane_for
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out
+from gdviz.gui.plotting.marks import paint_captions, paint_start
 from gdviz.gui.plotting.plot import Trail
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.views.contour.flock import Flock
 from gdviz.gui.views.contour.ground import Ground
-from gdviz.gui.views.contour.painting import (
-    paint_arrows,
-    paint_captions,
-    paint_path,
-    paint_start,
-    places,
-)
+from gdviz.gui.views.contour.painting import paint_arrows, paint_path, places
 from gdviz.gui.widgets.controls import icon_button
 from gdviz.gui.widgets.plane_picker import PlanePicker
 
@@ -100,6 +97,11 @@ class ContourView(View):
         across, up = (Scale(label and label + units) for label in self.plane.labels)
         self._by_hand, self._ready = False, True
         self.frame(corners, (across, up), stretch)
+
+    def take_after(self, original: Self) -> None:
+        if original._by_hand and original.isVisible():
+            self._by_hand = True
+            self.frame(original.view.corners, stretch=self._stretch)
 
     def reframed(self) -> None:
         if self._ready:

@@ -1,7 +1,6 @@
 """What the contour draws on its ground."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from gdviz.common.arrays import Floats, Indices
 from gdviz.engine.plane import Plane
@@ -48,20 +47,3 @@ def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
             canvas.arrow(here, following - here, state.colour, "" if state.playing else "step")
         if phase:
             canvas.marker(following, None, state.colour)
-
-
-def paint_start(canvas: Canvas, place: Floats, hint: str) -> None:
-    canvas.marker(place, canvas.theme.card, canvas.theme.ink, 7)
-    if (spot := canvas.spot(place)) is not None:
-        zoom = canvas.theme.zoom
-        below = spot.y() < canvas.rect.bottom() - 30 * zoom
-        side = (0, 1) if below else (1 if spot.x() < canvas.rect.left() + 110 * zoom else -1, 0)
-        canvas.label(spot + QPointF(*side) * 11 * zoom, hint, canvas.theme.ink, side)
-
-
-def paint_captions(canvas: Canvas, lines: list[str]) -> None:
-    corner = canvas.rect.topLeft()
-    for line in filter(None, lines):
-        corner = canvas.label(
-            corner, line, canvas.theme.muted, (1, 1), boxed=True
-        ).bottomLeft() + QPointF(0, 2)

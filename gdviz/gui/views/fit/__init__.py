@@ -11,7 +11,7 @@ from gdviz.data.edits import add_row, delete_row, set_values
 from gdviz.data.table import Table
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.editing import with_table
-from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.canvas import Canvas, Colour
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
@@ -90,7 +90,9 @@ class FitView(View):
             canvas.marker(
                 picture.places(np.array([example]), trace.path[t])[0], None, theme.accent, 9
             )
-        canvas.legend(picture.legend(theme) + self.run_legend(), flat=True)
+        exact = self.for_export and trace.optimum and isinstance(picture, Curve | Boundary)
+        best: list[tuple[str, Colour, str]] = [("optimum", theme.muted, "dashed")] if exact else []
+        canvas.legend(picture.legend(theme) + self.run_legend() + best, flat=True)
         sample = f"{len(picture.shown):,} of {picture.landscape.rows:,} rows" * (
             len(picture.shown) < picture.landscape.rows
         )

@@ -1,0 +1,64 @@
+"""`gdviz export`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdviz.cli import options
+from gdviz.cli.output import progress_bar, say
+from gdviz.common.errors import InputError
+from gdviz.engine.exports import FIGURES, FORMATS, figure_size, format_of, write_numbers
+from gdviz.engine.opening import open_document
+from gdviz.engine.saving import SUFFIX
+from gdviz.engine.saving.document import LAST_CURSOR
+from gdviz.gui.advice import importing_qt
+
+
+@click.command()
+@options.experiment
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=options.PATH,
+    metavar="OUT",
+    help=f"Its ending chooses the format: {', '.join(FORMATS)}.",
+)
+@click.option(
+    "--view",
+    metavar="NAME",
+    help="A figure's: contour (the default), surface, sweep, fit, cost, weights, slope, or window "
+    "for the main ones together. A table's: history (the default) or predictions.",
+)
+@click.option(
+    "--at",
+    type=click.IntRange(0, LAST_CURSOR),
+    metavar="N",
+    help="The iteration to show, or for a GIF to end on. The last unless given.",
+)
+@click.option("--size", metavar="WxH", help="A figure's size in pixels, such as 1920x1080.")
+@click.option("--dark", is_flag=True, help="Draw a figure in the dark theme.")
+def export(
+    output: Path, view: str | None, at: int | None, size: str | None, dark: bool, **given: Any
+) -> None:
+    """Write a figure, an animation, a table, a script or an experiment. Needs no display."""
+    suffix, source = format_of(output), given["source"]
+    options.refuse_overwriting(source, output)
+    if size and suffix not in FIGURES:
+        raise InputError(f"--size applies to figures, not to a {suffix} file.")
+    if view and suffix not in (*FIGURES, ".csv"):
+        raise InputError(f"--view applies to figures and tables, not to a {suffix} file.")
+    pixels = figure_size(size, suffix) if suffix in FIGURES else None
+    with progress_bar("Working"):
+        document = open_document(**given)
+        options.refuse_overwriting(document.data_file, output)
+        if at is not None or suffix != SUFFIX:
+            document = replace(document, cursor=LAST_CURSOR if at is None else at)
+        if pixels:
+            with importing_qt():
+                from gdviz.gui.export import export_headless
+            export_headless(output, document, view or "contour", pixels, dark=dark)
+        elif data := write_numbers(output, document, view or "history"):
+            say(f"The data is too large for {output.name}, so keep {data.name} with it.")

@@ -1,0 +1,154 @@
+"""File > Export, and Edit > Copy view."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QProgressBar
+
+from gdviz.common.errors import InputError
+from gdviz.engine import exports
+from gdviz.engine.saving import SUFFIX
+from gdviz.gui.dialogs.asking import ask_where_to_save
+from gdviz.gui.dialogs.base import Dialog
+from gdviz.gui.export import export_figure
+from gdviz.gui.export.figure import PAGES, TOGETHER, Figure
+from gdviz.gui.export.steps import Stepper, Steps
+from gdviz.gui.jobs import Job
+from gdviz.gui.state import END, Message, State
+from gdviz.gui.widgets.controls import described, label
+from gdviz.gui.widgets.form import Form
+from gdviz.gui.widgets.inputs import Choice, Field
+
+if TYPE_CHECKING:
+    from gdviz.gui.window import MainWindow
+
+ABOUT = {
+    ".png": "A picture of this iteration, for slides and documents.",
+    ".svg": "This iteration as a drawing that stays sharp at any size, and can be edited.",
+    ".pdf": "This iteration as a drawing that stays sharp at any size, for print and LaTeX.",
+    ".gif": "The whole run, from its start to its end, in a loop.",
+    ".csv": "The selected run's numbers, for a spreadsheet. Predictions are this iteration's.",
+    ".py": "A short program that repeats the selected run, and needs only NumPy.",
+    SUFFIX: "The data and every setting, to open in gdviz on any computer.",
+}
+
+
+def _active_view(window: "MainWindow") -> str:
+    name = window.active_deck.page.name
+    return name if name in PAGES else window.decks["landscape"].page.name
+
+
+def copy_view(window: "MainWindow") -> None:
+    store, name = window.store, _active_view(window)
+
+    def steps() -> Steps[None]:
+        with closing(Figure(store.state, name, exports.FIGURES[".png"], window.page)) as figure:
+            yield from figure.settle()
+            QGuiApplication.clipboard().setImage(figure.image())
+
+    said = Message("Copied", f"“{PAGES[name].title}” is on the clipboard, as a picture.", tone="")
+    Stepper(window, steps(), lambda: store.set(message=said), store.complain)
+
+
+class ExportDialog(Dialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window, "Export")
+        self._window, self._store = window, window.store
+        self._store.set(playing=False)
+        self._job = Job(self, lambda then: then(), self._fail, self._advance)
+        self.format, self.view, self.size_field = Choice(exports.FORMATS), Choice(), Field()
+        self._form = form = Form(56)
+        form.setFixedWidth(340)
+        form.add("format", "Format", "The kind of file.", self.format)
+        form.add("view", "Show", "What goes into the file.", self.view)
+        form.add("size", "Size", "Width × height, in pixels.", self.size_field)
+        self._about, self._error = label("", "muted", wrap=True), label("", "error", wrap=True)
+        self._progress = described(QProgressBar(textVisible=False), "Progress of the export")
+        self.fill(form, self._about, self._error, self._progress, accept="Export…")
+        if layout := self.layout():
+            layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
+        self.format.chosen.connect(self.offer)
+        self._set_busy(False)
+        self.offer(".png")
+
+    def offer(self, suffix: str) -> None:
+        """Show the choices that this format has."""
+        before = self.view.value if self.view.count() else None
+        views = {name: page.title for name, page in PAGES.items()} | {TOGETHER: "The main views"}
+        views = exports.TABLES if suffix == ".csv" else views
+        if self._store.state.experiment.table is None:
+            views = {k: title for k, title in views.items() if k not in ("fit", "predictions")}
+        self.format.show_value(suffix)
+        self.view.offer(views)
+        self.view.show_value(
+            next(name for name in (before, _active_view(self._window), *views) if name in views)
+        )
+        size = exports.FIGURES.get(suffix)
+        self.size_field.setPlaceholderText("{} × {}".format(*size) if size else "")
+        self._form.reveal(view=bool(size) or suffix == ".csv", size=bool(size))
+        self._about.setText(ABOUT[suffix])
+        self._error.hide()
+
+    def accept(self) -> None:
+        suffix, documents = self.format.value, self._window.documents
+        try:
+            size = self._size(suffix)
+            ending = f" {self.view.value}" * bool(size or suffix == ".csv") + suffix
+            kind = exports.FORMATS[suffix]
+            if path := ask_where_to_save(self, "Export", kind, documents._suggestion(ending)):
+                documents._spare_the_source(path)
+                self._begin(path, self.view.value, size)
+        except InputError as error:
+            self._fail(error)
+
+    def _size(self, suffix: str) -> exports.Size | None:
+        typed = self.size_field.text().strip()
+        return exports.figure_size(typed, suffix) if suffix in exports.FIGURES else None
+
+    def _begin(self, path: Path, view: str, size: exports.Size | None) -> None:
+        state = self._store.state
+        self._set_busy(True)
+
+        def finish(data: Path | None = None) -> None:
+            said = f"{path.name} is in {path.parent}." + (
+                (data and f" Keep {data.name} with it.") or ""
+            )
+            self._store.set(message=Message("Exported", said, tone=""))
+            self.done(self.DialogCode.Accepted)
+
+        def draw(shown: State, size: exports.Size) -> None:
+            steps = export_figure(path, shown, view, size, self._window.page)
+            Stepper(self, steps, finish, self._fail, self._advance)
+
+        def work() -> Callable[[], None]:
+            """What can be done off the GUI thread. It returns what is left."""
+            if size is None:
+                table = view if view in exports.TABLES else "history"
+                data = exports.write_numbers(path, state.document, table, state.scene)
+                return lambda: finish(data)
+            if exports.format_of(path) != ".gif":
+                return lambda: draw(state, size)
+            scene = exports.finished_scene(state.experiment, state.scene)
+            return lambda: draw(replace(state, scene=scene, cursor=END, phase=None), size)
+
+        self._job.start(work)
+
+    def _set_busy(self, busy: bool) -> None:
+        self._form.setEnabled(not busy)
+        self.accept_button.setEnabled(not busy)
+        self._progress.setRange(0, 0)
+        self._progress.setVisible(busy)
+        self._error.hide()
+
+    def _advance(self, done: float) -> None:
+        self._progress.setRange(0, 100)
+        self._progress.setValue(round(100 * done))
+
+    def _fail(self, error: InputError) -> None:
+        self._set_busy(False)
+        self._error.setText(str(error))
+        self._error.show()

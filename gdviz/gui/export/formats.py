@@ -1,0 +1,119 @@
+"""A figure as the bytes of each format."""
+
+import io
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageColor
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gdviz.gui.export.figure import Figure
+from gdviz.gui.export.steps import WAIT, Steps
+
+DPI = 96
+MOST_FRAMES = 100
+FRAME_MS, SLOWEST_FRAME_MS, SHORTEST_MS, REST_MS = 60, 400, 3000, 1500
+
+
+def png(figure: Figure) -> Steps[bytes]:
+    return (yield from _saved(_picture(figure), "PNG"))
+
+
+def svg(figure: Figure) -> Steps[bytes]:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setSize(QSize(*figure.size))
+    generator.setViewBox(QRect(0, 0, *figure.size))
+    generator.setResolution(DPI)
+    generator.setTitle(", ".join(view.accessibleName() for view in figure.views))
+    generator.setDescription("Made by gdviz")
+    drawing = yield from _painted(figure, generator, buffer)
+    # Text stays text, so a computer without the font must know what to use instead.
+    return drawing.replace(b' font-family="Inter"', b' font-family="Inter, Arial, sans-serif"')
+
+
+def pdf(figure: Figure) -> Steps[bytes]:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(DPI)
+    inches, exact = QSizeF(*figure.size) / DPI, QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+    writer.setPageMargins(QMarginsF())
+    writer.setCreator("gdviz")
+    return (yield from _painted(figure, writer, buffer))
+
+
+def gif(figure: Figure) -> Steps[bytes]:
+    """From the start to the cursor, with a rest there before it loops."""
+    iterations = frame_iterations(figure.store.state.t)
+    palette, frames = _palette(figure), []
+    for t in iterations:
+        figure.store.set(cursor=t)
+        yield from figure.settle()
+        frames.append(_picture(figure).quantize(palette=palette, dither=Image.Dither.NONE))
+        yield len(frames) / len(iterations)
+    each = min(max(SHORTEST_MS // len(frames), FRAME_MS), SLOWEST_FRAME_MS)
+    durations = [each] * (len(frames) - 1) + [REST_MS]
+    options = {"append_images": frames[1:], "duration": durations, "loop": 0}
+    return (yield from _saved(frames[0], "GIF", save_all=True, **options))
+
+
+ENCODERS: dict[str, Callable[[Figure], Steps[bytes]]] = {
+    ".png": png,
+    ".svg": svg,
+    ".pdf": pdf,
+    ".gif": gif,
+}
+
+
+def frame_iterations(last: int) -> list[int]:
+    """Every iteration at first, where a descent moves most, and then ever fewer."""
+    counts = np.arange(min(last + 1, MOST_FRAMES))
+    extra = np.geomspace(1, last - counts[-1] + 1, len(counts)) - 1
+    return (counts + extra.round().astype(int)).tolist()  # type: ignore[no-any-return]
+
+
+def _picture(figure: Figure) -> Image.Image:
+    image = figure.image()
+    return Image.frombytes("RGB", figure.size, bytes(image.constBits()), "raw", "RGBX")
+
+
+def _palette(figure: Figure) -> Image.Image:
+    """One for all frames: that is far quicker, and nothing flickers."""
+    theme, sample = figure.store.state.theme, _picture(figure).reduce(2)
+    exact = np.array(
+        [ImageColor.getrgb(c) for c in (theme.card, theme.ink, theme.star, *theme.runs)]
+    )
+    # One method finds the colours of large areas, and the other those of thin lines.
+    methods = Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE
+    found = np.vstack(
+        [np.reshape(sample.quantize(120, m).getpalette() or [], (-1, 3)) for m in methods]
+    )
+    # Pillow matches colours coarsely, and would take a near white for white.
+    apart = np.abs(found[:, None] - exact).max(axis=2).min(axis=1) > 7
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.vstack([exact, found[apart]]).ravel().tolist())
+    return palette
+
+
+def _painted(figure: Figure, device: QPaintDevice, buffer: QBuffer) -> Steps[bytes]:
+    with QPainter(device) as painter:
+        figure.paint(painter)
+    yield 1
+    return bytes(buffer.data().data())
+
+
+def _saved(picture: Image.Image, kind: str, **options: Any) -> Steps[bytes]:
+    """Compressed on another thread, into memory, so that it can simply be abandoned."""
+    file, thread = io.BytesIO(), ThreadPoolExecutor(1, "gdviz-export")
+    saving = thread.submit(picture.save, file, kind, **options)
+    thread.shutdown(wait=False)
+    while not wait([saving], WAIT).done:
+        yield None
+    saving.result()
+    return file.getvalue()

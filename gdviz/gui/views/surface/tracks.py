@@ -1,0 +1,64 @@
+"""A run's path through the surface's box."""
+
+import numpy as np
+
+from gdviz.common.arrays import Floats, Indices
+from gdviz.engine.plane import Plane
+from gdviz.engine.trace import Trace
+from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.geometry import spread_out
+from gdviz.gui.theme import faded
+from gdviz.gui.views.surface.camera import CENTRE, HEIGHT, Camera
+from gdviz.gui.views.surface.landform import Landform
+
+MOST_STEPS = 1200
+PIECE = 0.04  # steps are cut this short, so that part of one can lie behind a hill
+BOUNDS = np.array([2.5, 2.5, 2 * HEIGHT])  # from the centre: a run is seen to fly out
+
+
+@np.errstate(all="ignore")
+def boxed_in(points: Floats) -> Floats:
+    """NaN in place of the points that have left the box."""
+    return np.where((np.abs(points - CENTRE) <= BOUNDS).all(-1, keepdims=True), points, np.nan)
+
+
+class Track:
+    """Each iteration stands at its true cost, in the units of the `selected` run."""
+
+    def __init__(self, trace: Trace, selected: Trace, plane: Plane, landform: Landform) -> None:
+        self.trace, self._units = trace, selected.landscape.units
+        self._plane, self._landform = plane, landform
+        most = min(MOST_STEPS, 2_000_000 // trace.path.shape[1])
+        iterations = np.arange(trace.last + 1)[spread_out(0, trace.last, most)]
+        steps = np.nan_to_num(self.at(iterations), nan=1e9).clip(-1e9, 1e9)
+        steps /= np.maximum(np.abs(steps).max(axis=1, keepdims=True) / 20, 1)
+        lengths = np.linalg.norm(np.diff(steps, axis=0), axis=1)
+        inside = np.isfinite(boxed_in(steps)[:, 0])
+        seen = inside[:-1] | inside[1:]
+        along = np.append(0, np.cumsum(lengths * seen + 1e-9))
+        cuts = np.linspace(0, along[-1], min(int(along[-1] / PIECE), MOST_STEPS))
+        cuts = np.union1d(along, cuts)
+        self.times = np.interp(cuts, along, iterations)
+        self.points = boxed_in(np.column_stack([np.interp(cuts, along, one) for one in steps.T]))
+        self._dots = np.searchsorted(cuts, along[1:][lengths > PIECE][:150])
+        self._camera: Camera | None = None
+
+    def at(self, iterations: int | Indices) -> Floats:
+        trace = self.trace
+        theta = trace.landscape.units.convert(trace.path[iterations], self._units)
+        return self._landform.lift(self._plane.project(theta), np.asarray(trace.costs[iterations]))
+
+    def paint(self, canvas: Canvas, camera: Camera, t: int, colour: str) -> None:
+        """Strong where walked, faint ahead, and pale behind a hill."""
+        if camera != self._camera:
+            self._camera, self._hidden = camera, self._landform.hides(self.points, camera.eye)
+        places, walked = camera.project(self.points), self.times <= t
+        plain = walked & ~self._hidden
+        for part, opacity, width, dot in (
+            (~walked, 0.45, 1, 3.5),
+            (walked & self._hidden, 0.3, 1.6, 4),
+            (plain, 1, 2.2, 5.5),
+        ):
+            ends = np.flatnonzero(part[1:]) + 1
+            canvas.segments(places[ends - 1], places[ends], faded(colour, opacity), width)
+            canvas.dots(places[self._dots[part[self._dots]]], faded(colour, opacity), dot)

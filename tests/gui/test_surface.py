@@ -1,0 +1,153 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+
+from gdviz.engine.editing import add_run
+from gdviz.gui.export.figure import Figure
+from gdviz.gui.views import surface
+from gdviz.gui.views.surface.camera import HEIGHT, Camera
+
+
+@pytest.fixture(autouse=True)
+def no_opengl(monkeypatch):
+    monkeypatch.setattr(surface, "has_opengl", lambda: False)
+
+
+@pytest.fixture
+def drawn(qapp):
+    """The window's surface as an export draws it: the same geometry, without OpenGL."""
+    figures = []
+
+    def drawn(window):
+        figures.append(figure := Figure(window.store.state, "surface", (400, 300)))
+        for _ in figure.settle():
+            qapp.processEvents()
+        figure.image()
+        return figure.views[0].scenery
+
+    yield drawn
+    for figure in figures:
+        figure.close()
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_the_path_lies_on_the_ground_and_ends_at_the_optimum(window, drawn, log):
+    window.store.view(log_height=log)
+    scenery, trace = drawn(window), window.store.state.scene.trace
+    points = scenery.track(trace).at(np.arange(trace.last + 1))
+    assert scenery.landform.under(points) == pytest.approx(points[:, 2], abs=0.02)
+    assert points[-1] == pytest.approx(scenery.optima[0], abs=1e-4)
+    assert (points[10, 2] > 0.2 * HEIGHT) == log
+    for height, text in scenery.landform.ticks(2, 4):
+        cost = np.array(float(text.replace(",", "")))
+        assert scenery.landform.height(cost) == pytest.approx(height)
+
+
+def test_runs_in_other_units_meet_at_the_optimum(window, settle, drawn):
+    window.store.edit(lambda e: add_run(e).with_run(scale="zscore"))
+    window.commands["go_to_end"].trigger()
+    traces, scenery = settle(window).scene.traces, drawn(window)
+    for trace in traces:
+        assert scenery.track(trace).at(trace.last) == pytest.approx(scenery.optima[0], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"example": "homes", "lr": 1e6, "iterations": 200},
+        {"example": "homes", "bias": False, "iterations": 0},
+        {"example": "six-points", "iterations": 50},
+        {"function": "saddle", "iterations": 3000},
+        {"function": "1/x + exp(200*y)", "iterations": 20},
+        {"function": "3", "iterations": 5},
+    ],
+)
+def test_extremes_stay_near_the_box(launch, settle, drawn, options):
+    window = launch(**options)
+    window.commands["go_to_end"].trigger()
+    trace, scenery = settle(window).scene.trace, drawn(window)
+    assert len(scenery.landform.quads) > 1000
+    assert np.nanmax(np.abs(scenery.track(trace).points)) < 3
+    assert np.abs(scenery.landform.nodes[scenery.landform.quads]).max() <= 1 + 1e-9
+
+
+def test_where_a_function_is_undefined_there_is_no_ground(launch, drawn):
+    landform = drawn(launch(function="log(x) + y^2", iterations=30)).landform
+    assert 0 < landform.nodes[landform.quads][..., 0].min() < 0.05
+
+
+def test_a_hill_hides_what_is_behind_it(launch, drawn):
+    landform = drawn(launch(function="exp(-x^2 - y^2)", iterations=1)).landform
+    behind_and_before = np.array([[0, 0.9, 0.01], [0, -0.9, 0.01]])
+    assert landform.hides(behind_and_before, Camera(0, 20).eye).tolist() == [True, False]
+    assert not landform.hides(behind_and_before, Camera(0, 90).eye).any()
+
+
+def test_dragging_turns_the_wheel_zooms_and_reset_returns(window, qtbot, qapp):
+    window.store.show_page("surface")
+    view = window.page("surface")
+    home = view.camera
+    qtbot.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(100, 100))
+    qtbot.mouseMove(view, QPoint(50, 900))
+    qtbot.mouseRelease(view, Qt.MouseButton.LeftButton)
+    keys, phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+    turned = QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, keys, phase, False
+    qapp.sendEvent(view, QWheelEvent(QPointF(), QPointF(), *turned))
+    assert view.camera.turn > home.turn
+    assert view.camera.tilt == 90
+    assert view.camera.zoom > 1
+    view.reset_view()
+    assert view.camera == home
+
+
+def test_without_opengl_the_rest_still_works(window, settle):
+    window.store.show_page("surface")
+    window.commands["step_forward"].trigger()
+    assert window.page("surface").gl is None
+    assert settle(window).t == 1
+
+
+ON_OPENGL = """
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+from gdviz.engine.opening import open_experiment
+from gdviz.gui.app import open_window
+
+window = open_window(open_experiment(function="himmelblau"), cursor=30)
+window.store.show_page("surface")
+view = window.page("surface")
+while not (view.gl.isExposed() and view.scenery.landform and window.store.state.scene.finished):
+    QTest.qWait(10)
+view.gl.makeCurrent()
+view.gl.paintGL()
+screen = view.gl.grabFramebuffer()
+painted = QImage(screen.size(), QImage.Format.Format_RGB32)
+with QPainter(painted) as painter:
+    view.export(painter)
+both = [one.convertToFormat(QImage.Format.Format_RGBX8888) for one in (screen, painted)]
+first, second = (np.frombuffer(one.constBits(), np.uint8).astype(int) for one in both)
+print((first < 200).mean(), (np.abs(first - second) > 40).mean())
+window.close()
+"""
+
+
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb with Mesa")
+def test_opengl_and_the_export_draw_the_same_picture():
+    done = subprocess.run(
+        ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24", sys.executable, "-c", ON_OPENGL],
+        env=os.environ | {"QT_QPA_PLATFORM": "xcb"},
+        capture_output=True,
+        text=True,
+        timeout=90,
+    )
+    assert done.returncode == 0, done.stderr
+    inked, different = map(float, done.stdout.split())
+    assert inked > 0.05
+    assert different < 0.01
