@@ -75,7 +75,7 @@ class Teaching:
             self._store.set(bookmark=replace(mark, revealed=not mark.revealed))
 
     def leave(self) -> None:
-        self._store.set(bookmark=None)
+        self._store.set(bookmark=None, maximised=None)
 
     def _go_to(self, mark: Bookmark) -> None:
         self._show(mark.step.setup, mark)
@@ -83,7 +83,7 @@ class Teaching:
     def _show(self, document: Document, mark: Bookmark) -> None:
         if self._may_leave():
             large = mark.step.script.enlarge
-            decks = (deck for deck, pages in DECKS.items() if large in (p.name for p in pages))
+            decks = (deck for deck, pages in DECKS.items() if large in [p.name for p in pages])
             self._store.open(
                 document.experiment,
                 **state_of(document),

@@ -89,8 +89,9 @@ class MainWindow(QMainWindow, Presenter):
 
         side = _split(Qt.Orientation.Vertical, decks["model"], decks["progress"])
         plots = _split(Qt.Orientation.Horizontal, decks["landscape"], side)
-        self._upper = boxed(column(plots, self.notice, spacing=GAP))
-        rows = _split(Qt.Orientation.Vertical, self._upper, decks["numbers"])
+        upper = column(plots, self.notice, spacing=GAP)
+        upper.setSizeConstraint(upper.SizeConstraint.SetMinAndMaxSize)  # the notice may stand alone
+        rows = _split(Qt.Orientation.Vertical, boxed(upper), decks["numbers"])
         self._splitters = {"plots": plots, "side": side, "rows": rows}
         right = column(self.lesson, rows, spacing=GAP)
         right.setStretch(1, 1)
@@ -132,7 +133,7 @@ class MainWindow(QMainWindow, Presenter):
                 deck.setVisible(key in shown)
             self._splitters["side"].setVisible(bool(shown & {"model", "progress"}))
             self._column.setStretch(0, int("model" not in hidden))  # the table takes spare room
-            self._upper.setVisible(shown != {"numbers"})
+            self._splitters["plots"].setVisible(shown != {"numbers"})
             self._panels.setVisible(not state.presenting and len(shown) > 1)
             self.menuBar().setVisible(not state.presenting)
             if self.isFullScreen() != state.presenting:

@@ -1,6 +1,7 @@
 import re
 import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -301,3 +302,11 @@ def test_a_damaged_lesson_is_read_or_refused(tmp_path_factory, original, data):
         assert "damaged.toml" in str(error)
     else:
         assert len(lesson.steps) == len(tomllib.loads("\n".join(lines))["steps"])
+
+
+def test_the_manuals_lesson_runs(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    (path := tmp_path / "a.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
+    first, race = read_lesson(path).steps
+    assert Facts(first.setup.experiment).come(-1) < 0.7 < Facts(first.tried.experiment).come(-1)
+    assert race.setup.experiment.runs[1].title == "Heavy ball"

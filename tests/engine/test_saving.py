@@ -111,6 +111,12 @@ def test_version_1_still_opens():
     assert gdviz.fit(VERSION_1).path[1].tolist() == [6.5, 4]
 
 
+def test_the_manuals_file_opens(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text(encoding="utf-8")
+    (path := tmp_path / "a.gdviz").write_text(manual.split("```json")[1].split("```")[0])
+    assert gdviz.fit(path).path[1].tolist() == [6.5, 4]
+
+
 def test_options_override_a_saved_experiment(capsys):
     with pytest.raises(SystemExit):
         main(["fit", str(VERSION_1), "--lr", "0.02", "--iterations", "1", "--json"])

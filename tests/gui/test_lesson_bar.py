@@ -59,6 +59,16 @@ def test_no_word_is_cut_off_at_1280_by_720(window, settle, qapp, presenting):
         bar.next.click()
 
 
+def test_a_step_may_enlarge_a_page_without_hiding_messages(window, settle):
+    window.teaching.open(FIRST.with_name("05-from-loops-to-vectors.toml"))
+    settle(window)
+    window.lesson.next.click()
+    assert window.page("loops").isVisible() and window.notice.isVisible()
+    assert not window.page("contour").isVisible()
+    window.lesson.leave.click()
+    assert window.page("contour").isVisible()
+
+
 def test_lessons_name_only_tabs_that_exist():
     pages = [page for deck in DECKS.values() for page in deck]
     for path in built_in():
