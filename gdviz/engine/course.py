@@ -118,7 +118,8 @@ class Course:
 
         `theta` may carry a batch axis, and `overrides` give its members their own last stage's
         `lr` or settings. `cost` is that of the rows behind `g`, or None where it is not free.
-        The one dictionary is reused, so take what is needed before asking for the next.
+        The one dictionary is reused, so take what is needed before asking for the next. A caller
+        that replaces `g` steers the update, which is how a student's mistakes are replayed.
         """
         state: dict[str, Any] = {"theta": theta, "cost": None}
         ends = [stage.first for stage in self.stages[1:]]

@@ -20,6 +20,7 @@ from gdviz.engine.experiment import Experiment
 from gdviz.engine.findings import Finding, findings
 from gdviz.engine.metrics import metrics, predictions
 from gdviz.engine.trace import Trace
+from gdviz.maths.threads import single_threaded_blas
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +111,7 @@ class Result:
         return f"<Result: {summary}; J = {show(self.cost)}, w = [{w}]{b}{notes}>"
 
 
+@single_threaded_blas()
 def solve(experiment: Experiment) -> Result:
     """Run the selected run to its end."""
     return Result(experiment, finish(plan(experiment)[experiment.selected]))

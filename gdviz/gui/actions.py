@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QInputDialog
 
 from gdviz.engine import editing
-from gdviz.gui.dialogs.exporting import ExportDialog, copy_view
 from gdviz.gui.dialogs.help import show_about, show_shortcuts
 from gdviz.gui.state import State
 from gdviz.gui.theme import DARK, LIGHT
@@ -62,7 +62,9 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             Command("save", "&Save", documents.save, "Ctrl+S"),
             Command("save_as", "Save &as…", documents.save_as, "Ctrl+Shift+S"),
             Command("save_data", "Save &data as CSV…", documents.save_data_as, enabled=has_data),
-            Command("export", "E&xport…", lambda: ExportDialog(window).open(), "Ctrl+E"),
+            Command(
+                "export", "E&xport…", lambda: _exporting().ExportDialog(window).open(), "Ctrl+E"
+            ),
             None,
             Command(
                 "compare",
@@ -89,10 +91,7 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             ),
             None,
             Command(
-                "copy_view",
-                "&Copy view",
-                lambda: copy_view(window),
-                "Ctrl+Shift+C",
+                "copy_view", "&Copy view", lambda: _exporting().copy_view(window), "Ctrl+Shift+C"
             ),
             Command("paste", "&Paste cells as data", sources.paste, "Ctrl+V"),
         ],
@@ -201,6 +200,13 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             Command("about", "&About gdviz", lambda: show_about(window)),
         ],
     }
+
+
+def _exporting() -> ModuleType:
+    """Imported on first use, to keep it out of the start-up time."""
+    from gdviz.gui.dialogs import exporting
+
+    return exporting
 
 
 def _swarms(starts: int, state: State) -> bool:

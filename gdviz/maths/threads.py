@@ -1,11 +1,14 @@
 """Share blocks of NumPy work between cores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from gdviz.common.arrays import blocks
 
@@ -13,6 +16,17 @@ T = TypeVar("T")
 
 CORES = min(os.cpu_count() or 1, 4)  # beyond that, threads queue for the interpreter
 _pool = ThreadPoolExecutor(2 * CORES, thread_name_prefix="gdviz-maths")
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """BLAS's own threads spin while they wait. Beside ours, or on a busy machine, they make
+    small products up to a hundred times slower."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+_libraries = cache(ThreadpoolController)
 
 
 def side_by_side(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> list[T]:

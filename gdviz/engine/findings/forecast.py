@@ -1,5 +1,7 @@
 """How a regression's curvature bears on plain descent."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from gdviz.engine.data_landscape import DataLandscape
@@ -44,7 +46,9 @@ def iterations_needed(trace: Trace, lr: float) -> int | None:
     error = (trace.path[-1] - optimum.theta) @ axes
     pull = lr * curvatures.clip(0)
     shrink = np.where(pull < 1, np.log1p(-pull), np.log(np.maximum(pull - 1, 1e-300)))
-    more = np.unique(np.geomspace(1, FOREVER, 4000).round())
-    later = optimum.theta + (error * np.exp(more[:, None] * shrink)) @ axes.T
-    arrived = landscape.remaining(later, trace.course.start) <= TOLERANCE
-    return trace.last + int(more[arrived.argmax()]) if arrived.any() else FOREVER
+
+    def arrives(more: int) -> bool:
+        later = optimum.theta + axes @ (error * np.exp(more * shrink))
+        return bool(landscape.remaining(later, trace.course.start) <= TOLERANCE)
+
+    return min(trace.last + bisect_left(range(FOREVER), True, key=arrives), FOREVER)

@@ -64,13 +64,17 @@ def regression_code(
     return f"{setup}\n\n\n{_objective(landscape, curved)}\n\n\n{whole}", _result(landscape)
 
 
-def _data(design: Design) -> list[str]:
-    rows, used = design.training.rows, {i for term in design.terms for i in term.inputs}
-    if (values := len(rows) * (len(used) + 1)) > MOST_VALUES:
+def require_room(design: Design) -> None:
+    if (values := len(design.training.y) * (len(design.inputs) + 1)) > MOST_VALUES:
         raise InputError(
             f"A script holds its data, up to {MOST_VALUES:,} values; this has {values:,}. "
             "Export a .gdviz file, or the iterations as CSV."
         )
+
+
+def _data(design: Design) -> list[str]:
+    require_room(design)
+    rows, used = design.training.rows, {i for term in design.terms for i in term.inputs}
     held = f", without the {len(design.validation.y):,} held out" if design.validation else ""
     target = repr(design.target.name)
     if design.classes:

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUN_PACKAGES := $(shell cat resources/debian-packages.txt)
+TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri libglx-mesa0
+
+.PHONY: run test check bench screenshots
+
+run: .venv/.installed
+	@scripts/system-packages $(RUN_PACKAGES)
+	$(BIN)/gdviz $(ARGS)
+
+test: .venv/.developing
+	@scripts/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES)
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.installed .venv-peers/.installed
+	@scripts/system-packages $(RUN_PACKAGES) xvfb
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+screenshots: .venv/.installed
+	@scripts/system-packages $(RUN_PACKAGES)
+	$(BIN)/python scripts/screenshots.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gdviz needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/system-packages python3-venv
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.developing: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/.installed
+
+.venv-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement $<
+	@touch $@

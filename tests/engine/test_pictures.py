@@ -1,0 +1,80 @@
+"""Planes, reliefs, sweeps and swarms, against the objective and against single runs."""
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.data.generators import generate
+from gdviz.engine.plane import first_view, plane_for
+from gdviz.engine.relief import SIDE, reliefs
+from gdviz.engine.swarm import flow
+from gdviz.engine.sweep import sweep_momentum, sweep_rates, tuned
+from gdviz.engine.viewing import Viewing
+
+
+@pytest.mark.parametrize("kind", ["pair", "path", "curvature"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"example": "longley", "l2": 1},
+        {"example": "iris", "scale": "none"},
+        {"X": generate("blobs", 3000), "l2": 30},
+    ],
+)
+def test_the_relief_is_the_cost_to_a_thousandth_of_its_range(options, kind):
+    trace = gdviz.fit(**options, iterations=50).trace
+    objective, plane = trace.landscape.objective, plane_for(trace, Viewing(plane=kind))
+    np.testing.assert_allclose(plane.basis @ plane.basis.T, np.eye(2), atol=1e-12)
+    corners, _ = first_view([trace], plane)
+    *_, relief = reliefs(objective, plane, corners, None)
+    nodes = np.random.default_rng(0).integers(SIDE, size=(300, 2))
+    exact = objective.cost(plane.point(corners[0] + nodes / (SIDE - 1) * np.ptp(corners, axis=0)))
+    assert np.abs(relief.costs[nodes[:, 1], nodes[:, 0]] - exact).max() < 1e-3 * np.ptp(
+        relief.costs
+    )
+
+
+def test_the_first_view_holds_start_and_optimum_however_the_run_ends():
+    views = []
+    for lr in (0.8, 1e3):
+        trace = gdviz.fit(example="homes", lr=lr).trace
+        corners, stretch = first_view([trace], plane_for(trace, Viewing()))
+        for point in (trace.path[0], trace.optimum.theta):
+            assert (corners[0] < point).all() and (point < corners[1]).all()
+        views.append(corners)
+    np.testing.assert_array_equal(*views)
+    assert stretch == 1
+
+
+def test_axes_are_free_where_equal_ones_would_show_a_sliver():
+    trace = gdviz.fit(example="three-houses").trace
+    assert first_view([trace], plane_for(trace, Viewing()))[1] > 100
+
+
+def test_a_sweep_is_its_single_runs():
+    options = {"example": "homes", "optimizer": "momentum", "iterations": 30}
+    course = gdviz.fit(**options).trace.course
+    line, grid = sweep_rates(course), sweep_momentum(course)
+    assert len(line.rates) == 200 and line.rates[0] < course.stable_rate < line.rates[-1]
+    for i in (0, 90, 199):
+        assert line.costs[i] == pytest.approx(gdviz.fit(**options, lr=line.rates[i]).cost)
+    alone = gdviz.fit(**options, lr=grid.rates[30], set={"beta": grid.momenta[11]})
+    assert grid.costs[11, 30] == pytest.approx(alone.cost)
+
+
+def test_tuning_finds_the_textbook_rate():
+    result = gdviz.fit(example="homes", lr=0.01)
+    low, high = np.linalg.eigvalsh(result.trace.landscape.objective.hessian(np.zeros(2)))
+    best = tuned(result.experiment, (result.trace,)).run.method.lr
+    assert best == pytest.approx(2 / (low + high), rel=0.08)
+
+
+def test_a_swarm_finds_the_four_basins_of_himmelblau():
+    trace = gdviz.fit(function="himmelblau", lr=0.005).trace
+    *_, swarm = flow(trace.course, plane_for(trace, Viewing()), np.array([[-5, -5], [5, 5.0]]), 400)
+    ends = [
+        swarm.at(1000)[swarm.fates == fate].mean(axis=0) for fate in range(swarm.fates.max() + 1)
+    ]
+    np.testing.assert_allclose(
+        sorted(map(tuple, ends)), sorted(map(tuple, trace.landscape.minima)), atol=1e-3
+    )
