@@ -1,19 +1,22 @@
 """What can be exported, and the exports that need no drawing."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 from gdviz.common.errors import InputError, listing, require_choice
 from gdviz.common.writing import replacing
 from gdviz.data.csv_writing import write_csv
-from gdviz.engine.course import plan
+from gdviz.engine.course import Course, plan
 from gdviz.engine.descent import finish
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.saving import SUFFIX, Document, save_document
 from gdviz.engine.scene import Scene
+from gdviz.engine.script import script_for
+from gdviz.engine.script.regression import require_room
 from gdviz.engine.tables import history_columns, prediction_columns
+from gdviz.engine.trace import Trace
 
 Size: TypeAlias = tuple[int, int]
 
@@ -56,17 +59,20 @@ def figure_size(text: str | None, suffix: str) -> Size:
     return size
 
 
-def finished_scene(experiment: Experiment, known: Scene | None = None) -> Scene:
-    """Every run to its end, reusing those that `known` has finished."""
-    traces = known.traces if known else ()
-    done = [trace for trace in traces if trace.status]
-    courses = plan(experiment, [trace.course for trace in traces])
-    whole = [next((t for t in done if t.course == one), None) or finish(one) for one in courses]
-    return Scene(experiment, tuple(whole), ())
+def finished_scene(experiment: Experiment, known: Sequence[Trace] = ()) -> Scene:
+    """Every run to its end, reusing the work behind the `known` traces."""
+    courses = plan(experiment, [trace.course for trace in known])
+    return Scene(experiment, tuple(_finished(course, known) for course in courses), ())
+
+
+def _finished(course: Course, known: Sequence[Trace]) -> Trace:
+    return next((one for one in known if one.status and one.course == course), None) or finish(
+        course
+    )
 
 
 def write_numbers(
-    path: Path, document: Document, table: str = "history", known: Scene | None = None
+    path: Path, document: Document, table: str = "history", known: Sequence[Trace] = ()
 ) -> Path | None:
     """The experiment, or its selected run as a script or a table. Predictions are the cursor's.
 
@@ -76,11 +82,11 @@ def write_numbers(
     if suffix == SUFFIX:
         return save_document(path, document)
     require_choice(table, TABLES, "view")
-    alone = replace(experiment, runs=(experiment.run,), selected=0)
-    trace = finished_scene(alone, known).trace
+    course = plan(experiment, [trace.course for trace in known])[experiment.selected]
+    if suffix == ".py" and course.landscape.design:
+        require_room(course.landscape.design)  # before a long run, not after it
+    trace = _finished(course, known)
     if suffix == ".py":
-        from gdviz.engine.script import script_for
-
         with replacing(path) as draft:
             draft.write_text(script_for(trace), encoding="utf-8")
     elif table == "history":

@@ -119,7 +119,7 @@ def test_cancelling_leaves_the_old_file_whole(window, begin, qtbot, tmp_path):
 def test_a_failure_stays_in_the_dialog(begin, qtbot, tmp_path, name, size, said):
     dialog = begin(tmp_path / name, size=size)
     qtbot.waitUntil(lambda: said in dialog._error.text())
-    assert dialog.accept_button.isEnabled()
+    assert dialog.accept_button.isVisible()
 
 
 def test_the_source_is_never_overwritten(window, begin, tmp_path):

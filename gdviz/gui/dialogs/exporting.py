@@ -94,6 +94,8 @@ class ExportDialog(Dialog):
         self._error.hide()
 
     def accept(self) -> None:
+        if self._progress.isVisible():
+            return  # Enter, while an export is under way
         suffix, documents = self.format.value, self._window.documents
         try:
             size = self._size(suffix)
@@ -128,18 +130,18 @@ class ExportDialog(Dialog):
             """What can be done off the GUI thread. It returns what is left."""
             if size is None:
                 table = view if view in exports.TABLES else "history"
-                data = exports.write_numbers(path, state.document, table, state.scene)
+                data = exports.write_numbers(path, state.document, table, state.scene.traces)
                 return lambda: finish(data)
             if exports.format_of(path) != ".gif":
                 return lambda: draw(state, size)
-            scene = exports.finished_scene(state.experiment, state.scene)
+            scene = exports.finished_scene(state.experiment, state.scene.traces)
             return lambda: draw(replace(state, scene=scene, cursor=END, phase=None), size)
 
         self._job.start(work)
 
     def _set_busy(self, busy: bool) -> None:
         self._form.setEnabled(not busy)
-        self.accept_button.setEnabled(not busy)
+        self.accept_button.setVisible(not busy)
         self._progress.setRange(0, 0)
         self._progress.setVisible(busy)
         self._error.hide()

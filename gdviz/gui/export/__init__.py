@@ -10,7 +10,9 @@ from gdviz.common.progress import report
 from gdviz.common.writing import replacing
 from gdviz.engine.exports import Size, finished_scene, format_of
 from gdviz.engine.saving import Document
+from gdviz.gui.app import application
 from gdviz.gui.export.figure import Figure, views_in
+from gdviz.gui.export.formats import ENCODERS
 from gdviz.gui.export.steps import Steps
 from gdviz.gui.state import State
 from gdviz.gui.theme import DARK, LIGHT
@@ -24,16 +26,12 @@ def export_figure(
     original: Callable[[str], QWidget] | None = None,
 ) -> Steps[None]:
     """`original(name)` is the window's own view of that name, whose framing is kept."""
-    from gdviz.gui.export.formats import ENCODERS  # Pillow would slow the start of the window
-
     with replacing(path) as draft, closing(Figure(state, view, size, original)) as figure:
         yield from figure.settle()
         draft.write_bytes((yield from ENCODERS[format_of(path)](figure)))
 
 
 def export_headless(path: Path, document: Document, view: str, size: Size, *, dark: bool) -> None:
-    from gdviz.gui.app import application  # which imports the window, and so this
-
     experiment = document.experiment
     views_in(view, experiment)  # a wrong name is refused before a long run, not after
     state = State(

@@ -19,7 +19,7 @@ class Box:
         moves = canvas.viewport.pixel_moves(camera.axes[:2].T * [[2], [2], [HEIGHT]])
         self._lengths = np.hypot(*moves.T) / canvas.theme.zoom
         self._ticks = [
-            landform.ticks(axis, min(length / (28 if axis == 2 else 42), 7)) if length > 45 else []
+            landform.ticks(axis, min(length / (24 if axis == 2 else 32), 7)) if length > 45 else []
             for axis, length in enumerate(self._lengths)
         ]
 

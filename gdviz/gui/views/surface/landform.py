@@ -22,10 +22,11 @@ class Landform:
     """`nodes` are points, `quads` index them, and `isolines` are pairs of points."""
 
     @np.errstate(all="ignore")
-    def __init__(self, relief: Relief, start_cost: float, log: bool) -> None:
+    def __init__(self, relief: Relief, run_costs: list[float], log: bool) -> None:
+        """The box holds `run_costs` too: the start's, and the optimum's if there is one."""
         self.corners, self.log = relief.corners, log
         costs = relief.costs[::2, ::2]
-        self.low, self.high = _cost_range(costs, start_cost, relief.floor, log)
+        self.low, self.high = _cost_range(costs, run_costs, log)
         side = np.linspace(-1, 1, len(costs))
         self._heights = self.height(costs)
         grid = _trimmed(np.dstack([*np.meshgrid(side, side), self._heights]))
@@ -113,14 +114,12 @@ class Landform:
         return [(float(self.height(np.array(cost))), text) for cost, text in ticks]
 
 
-def _cost_range(costs: Floats, start: float, floor: float | None, log: bool) -> tuple[float, float]:
+def _cost_range(costs: Floats, run_costs: list[float], log: bool) -> tuple[float, float]:
     """Walls far above the start are cut off: they would flatten the ground that matters."""
-    known = np.append(costs[np.isfinite(costs)], start)
+    known = np.append(costs[np.isfinite(costs)], run_costs)
     low, high = known.min(), known.max()
-    if floor is not None and low - floor < (high - low) / 50:
-        low = min(low, floor)
     hilly = bool((costs[1:-1, 1:-1] == high).any())  # a summit is worth seeing, unlike a wall
-    enough = max(1.15 * (start - low), np.quantile(known, 0.995 if hilly else 0.65) - low)
+    enough = max(1.15 * (max(run_costs) - low), np.quantile(known, 0.995 if hilly else 0.65) - low)
     if not log and 0 < 1.6 * enough < high - low:
         high = low + enough
     low, high = drawable([[low], [high + 1e-9 * (high - low)]])[:, 0]

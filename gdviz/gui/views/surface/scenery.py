@@ -54,10 +54,11 @@ class Scenery:
 
     def _shape(self, trace: Trace, plane: Plane, t: int | None) -> None:
         floor = trace.optimum.cost if trace.optimum and t is None else None
-        log, start = self._state.viewing.log_height, float(trace.costs[0])
+        log = self._state.viewing.log_height
+        held = [float(trace.costs[0]), *([trace.optimum.cost] if trace.optimum else [])]
         steps = reliefs(trace.landscape.objective, plane, self._corners, floor)
         self._job.start(
-            lambda: (Landform(relief, start, log) for relief in steps),
+            lambda: (Landform(relief, held, log) for relief in steps),
             patient=self.landform is not None,
         )
 

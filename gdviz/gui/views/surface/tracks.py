@@ -13,6 +13,7 @@ from gdviz.gui.views.surface.landform import Landform
 
 MOST_STEPS = 1200
 PIECE = 0.04  # steps are cut this short, so that part of one can lie behind a hill
+GRAIN = 0.004  # about half a pixel: shorter steps are joined
 BOUNDS = np.array([2.5, 2.5, 2 * HEIGHT])  # from the centre: a run is seen to fly out
 
 
@@ -35,12 +36,13 @@ class Track:
         lengths = np.linalg.norm(np.diff(steps, axis=0), axis=1)
         inside = np.isfinite(boxed_in(steps)[:, 0])
         seen = inside[:-1] | inside[1:]
-        along = np.append(0, np.cumsum(lengths * seen + 1e-9))
+        along = np.append(0, np.cumsum(lengths * seen + GRAIN * ~seen + 1e-9))
         cuts = np.linspace(0, along[-1], min(int(along[-1] / PIECE), MOST_STEPS))
-        cuts = np.union1d(along, cuts)
+        apart = np.diff(along // GRAIN, prepend=-1) > 0
+        cuts = np.union1d(along[apart], [*cuts, along[-1]])
         self.times = np.interp(cuts, along, iterations)
         self.points = boxed_in(np.column_stack([np.interp(cuts, along, one) for one in steps.T]))
-        self._dots = np.searchsorted(cuts, along[1:][lengths > PIECE][:150])
+        self._dots = np.searchsorted(cuts, along[1:][(lengths > PIECE) & apart[1:]][:150])
         self._camera: Camera | None = None
 
     def at(self, iterations: int | Indices) -> Floats:
