@@ -12,12 +12,13 @@ from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError, listing
 from gdviz.data.reading import read_table
 from gdviz.data.table import Table
-from gdviz.engine.course import plan
 from gdviz.engine.examples import FIRST
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.homework import History, Verdict, check_function
-from gdviz.engine.opening import open_experiment, take_reading
+from gdviz.engine.opening import open_document, open_experiment, take_reading
+from gdviz.engine.planning import plan
 from gdviz.engine.result import Result, solve
+from gdviz.engine.saving import is_document
 
 
 def fit(X: Any = None, y: Any = None, **options: Any) -> Result:
@@ -36,11 +37,12 @@ def show(
 
     if X is None and not options.keys() & {"example", "function"}:
         options["example"] = FIRST
-    experiment = open_experiment(X, y, **options)
-    theirs = None if path is None else History.of_path(_as_path(path, experiment))
+    document = open_document(X, y, **options)
+    saved_file = Path(X) if isinstance(X, str | PathLike) and is_document(Path(X)) else None
+    theirs = None if path is None else History.of_path(_as_path(path, document.experiment))
     with importing_qt():
         from gdviz.gui.app import run
-    run(experiment, playing=play, theirs=theirs)
+    run(document, saved_file, playing=play, theirs=theirs)
 
 
 def _as_path(path: Any, experiment: Experiment) -> Floats:
@@ -57,7 +59,11 @@ def load(path: str | PathLike[str], **options: Any) -> Table:
     reading = take_reading(options)
     if options:
         raise InputError(f"Unknown reading option “{next(iter(options))}”.")
-    return read_table(Path(path), reading)
+    if not is_document(Path(path)):
+        return read_table(Path(path), reading)
+    if (table := open_experiment(path).table) is None:
+        raise InputError(f"{Path(path).name} holds a function, not a table.")
+    return table
 
 
 def check_gradient(gradient: Callable[..., Any], X: Any, y: Any = None, **options: Any) -> Verdict:

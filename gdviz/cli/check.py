@@ -7,9 +7,9 @@ import click
 
 from gdviz.cli import options
 from gdviz.cli.output import print_json, progress_bar, say
-from gdviz.engine.course import plan
 from gdviz.engine.homework import compare, read_history
 from gdviz.engine.opening import open_experiment
+from gdviz.engine.planning import plan
 
 
 @click.command()

@@ -9,10 +9,11 @@ import click
 from gdviz.cli import options
 from gdviz.cli.output import progress_bar, say
 from gdviz.common.errors import InputError
+from gdviz.common.writing import spare_source
 from gdviz.engine.exports import FIGURES, FORMATS, figure_size, format_of, write_numbers
 from gdviz.engine.opening import open_document
 from gdviz.engine.saving import SUFFIX
-from gdviz.engine.saving.document import LAST_CURSOR
+from gdviz.engine.viewing import END
 from gdviz.gui.advice import importing_qt
 
 
@@ -34,7 +35,7 @@ from gdviz.gui.advice import importing_qt
 )
 @click.option(
     "--at",
-    type=click.IntRange(0, LAST_CURSOR),
+    type=click.IntRange(0, END),
     metavar="N",
     help="The iteration to show, or for a GIF to end on. The last unless given.",
 )
@@ -45,7 +46,7 @@ def export(
 ) -> None:
     """Write a figure, an animation, a table, a script or an experiment. Needs no display."""
     suffix, source = format_of(output), given["source"]
-    options.refuse_overwriting(source, output)
+    spare_source(source, output)
     if size and suffix not in FIGURES:
         raise InputError(f"--size applies to figures, not to a {suffix} file.")
     if view and suffix not in (*FIGURES, ".csv"):
@@ -53,9 +54,9 @@ def export(
     pixels = figure_size(size, suffix) if suffix in FIGURES else None
     with progress_bar("Working"):
         document = open_document(**given)
-        options.refuse_overwriting(document.data_file, output)
+        spare_source(document.data_file, output)
         if at is not None or suffix != SUFFIX:
-            document = replace(document, cursor=LAST_CURSOR if at is None else at)
+            document = replace(document, cursor=END if at is None else at)
         if pixels:
             with importing_qt():
                 from gdviz.gui.export import export_headless

@@ -8,6 +8,7 @@ import click
 from gdviz.cli import options
 from gdviz.cli.output import print_json, print_table, progress_bar, say
 from gdviz.common.numbers import count, show
+from gdviz.common.writing import spare_source
 from gdviz.data.csv_writing import write_csv
 from gdviz.engine.opening import open_experiment
 from gdviz.engine.result import Result, solve
@@ -21,7 +22,7 @@ from gdviz.engine.wording import data_notes, metrics_line, optimum_line, rate_li
 @click.option("--history", type=options.PATH, metavar="OUT.csv", help="Write every iteration.")
 def fit(as_json: bool, history: Path | None, **given: Any) -> None:
     """Descend with no window, and print the result."""
-    options.refuse_overwriting(given["source"], history)
+    spare_source(given["source"], history)
     with progress_bar("Working"):
         result = solve(open_experiment(**given))
     if history:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from gdviz.common.errors import InputError
 from gdviz.data.problem import MODELS
 from gdviz.data.scaling import SCALINGS
 from gdviz.maths.functions import FUNCTIONS
@@ -79,8 +78,3 @@ experiment = _together(
     _option("--schedule", "NAME", _names(SCHEDULES)),
     _option("--seed", "N", "For shuffling and the validation split.", type=int),
 )
-
-
-def refuse_overwriting(source: Path | None, output: Path | None) -> None:
-    if source and output and output.exists() and source.exists() and source.samefile(output):
-        raise InputError(f"{output} is the source itself. Choose another name for the output.")

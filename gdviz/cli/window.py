@@ -39,5 +39,4 @@ def show(play: bool, speed: str | None, **given: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
     with importing_qt():
         from gdviz.gui.app import run
-        from gdviz.gui.state import state_of
-    run(document.experiment, to_locate, playing=play, **state_of(document, saved_file))
+    run(document, saved_file, to_locate, playing=play)

@@ -9,14 +9,14 @@ from typing import Any
 from gdviz.common.errors import InputError
 
 
-def show(value: Any, digits: int = 4, *, padded: bool = False) -> str:
+def show(value: Any, digits: int = 4, *, padded: bool = False, scientific: bool = False) -> str:
     """`value` to `digits` significant digits. `padded` keeps zeros, so its width holds still."""
     number = float(value) + 0.0
     if not math.isfinite(number):
         return "undefined" if math.isnan(number) else "∞" if number > 0 else "−∞"
     mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
     power = int(exponent)
-    if -4 <= power < max(digits, 7):
+    if -4 <= power < max(digits, 7) and not (scientific and number):
         mantissa, suffix = f"{number:,.{max(digits - 1 - power, 0)}f}", ""
     else:
         suffix = f"e{power}"

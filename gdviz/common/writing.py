@@ -16,6 +16,8 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     draft = target.with_name(f".gdviz-{uuid.uuid4().hex[:8]}{target.suffix}")
     try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("it is read-only")
         draft.touch()
         yield draft
         with draft.open("rb+") as written:
@@ -28,3 +30,9 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def spare_source(source: Path | None, output: Path | None) -> None:
+    """Refuse to write over the file that the data came from."""
+    if source and output and output.exists() and source.exists() and source.samefile(output):
+        raise InputError(f"gdviz never changes {output.name}, your source. Choose another name.")

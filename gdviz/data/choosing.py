@@ -8,6 +8,8 @@ from gdviz.data.defaults import default_features, default_model, default_target
 from gdviz.data.problem import Problem
 from gdviz.data.table import Table
 
+MOST_CLASSES = 100  # that the window offers
+
 
 def choose(table: Table, problem: Problem, **choices: Any) -> Problem:
     """`problem` with `choices` made. Columns may be named or numbered from 1.
@@ -44,7 +46,7 @@ def with_a_positive_class(table: Table, problem: Problem) -> Problem:
     """Where several classes leave the positive one open, take the last: the window shows it."""
     target = table.column(problem.target)
     classifies = problem.model == "logistic" or target.kind != "number"
-    if classifies and problem.positive is None and 2 < len(target.distinct) <= 100:
+    if classifies and problem.positive is None and 2 < len(target.distinct) <= MOST_CLASSES:
         return replace(problem, positive=target.label(target.distinct[-1]))
     return problem
 

@@ -24,14 +24,14 @@ def write_csv(path: Path, columns: Sequence[Column]) -> None:
     def cells(column: Column) -> pl.Series:
         values = pl.Series(column.values, dtype=pl.Float64, nan_to_null=True)
         if column.kind != "number":
-            levels = pl.Series([_inert(level) for level in column.levels], dtype=pl.String)
+            levels = pl.Series([as_text(level) for level in column.levels], dtype=pl.String)
             return levels.gather(values.cast(pl.UInt32))
         present = column.values[~np.isnan(column.values)]
         whole = (np.abs(present) < 2**53).all() and (present == np.trunc(present)).all()
         return values.cast(pl.Int64) if whole else values
 
     frame = pl.DataFrame({str(place): cells(column) for place, column in enumerate(columns)})
-    names = pl.DataFrame([[_inert(column.name) for column in columns]], orient="row")
+    names = pl.DataFrame([[as_text(column.name) for column in columns]], orient="row")
     # A row of nothing but empty cells would be skipped when read.
     missing = "NA" if all(column.missing for column in columns) else ""
     # Where Excel splits at semicolons, an unquoted "a;=1" would yield a formula.
@@ -48,5 +48,5 @@ def write_csv(path: Path, columns: Sequence[Column]) -> None:
             )
 
 
-def _inert(text: str) -> str:
+def as_text(text: str) -> str:
     return f"'{text}" if NEEDS_APOSTROPHE.match(text) else text

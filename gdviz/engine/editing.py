@@ -1,6 +1,5 @@
 """Edits to an experiment that involve more than one of its fields."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -41,12 +40,6 @@ def with_choices(experiment: Experiment, **choices: Any) -> Experiment:
         if problem == experiment.problem
         else afresh(replace(experiment, problem=problem))
     )
-
-
-def with_table(experiment: Experiment, change: Callable[[Table], Table]) -> Experiment:
-    """The same problem and runs on an edited table."""
-    table = experiment.table
-    return replace(experiment, source=change(table)) if table else experiment
 
 
 def with_scale(experiment: Experiment, scale: str) -> Experiment:

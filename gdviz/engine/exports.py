@@ -8,9 +8,10 @@ from typing import TypeAlias
 from gdviz.common.errors import InputError, listing, require_choice
 from gdviz.common.writing import replacing
 from gdviz.data.csv_writing import write_csv
-from gdviz.engine.course import Course, plan
+from gdviz.engine.course import Course
 from gdviz.engine.descent import finish
 from gdviz.engine.experiment import Experiment
+from gdviz.engine.planning import plan
 from gdviz.engine.saving import SUFFIX, Document, save_document
 from gdviz.engine.scene import Scene
 from gdviz.engine.script import script_for

@@ -61,7 +61,9 @@ class FunctionLandscape(Landscape):
         bends = np.abs(np.vstack([below, self._curvatures(start)]))
         bends = bends[np.isfinite(bends).all(axis=1)]
         slope = float(np.nan_to_num(np.abs(self.objective.gradient(start)).max()))
-        steepest = max(float(bends.max(initial=0)), slope / self._reach) or 1.0
+        # A few spikes, as beside a pole, must not bring the whole descent to a halt.
+        usual = 10 * np.quantile(bends.max(axis=1), 0.9) if len(bends) else 0.0
+        steepest = max(float(min(bends.max(initial=0), usual)), slope / self._reach) or 1.0
         flattest = float(np.median(bends.min(axis=1))) if len(bends) else 0.0
         return Terrain(steepest, flattest or steepest, self._reach)
 

@@ -12,13 +12,13 @@ from msgspec import Meta, Struct
 from gdviz.common.errors import InputError, listing
 from gdviz.data.generators import SHAPES, generate
 from gdviz.data.reading import table_from_columns
-from gdviz.engine.course import plan
 from gdviz.engine.experiment import MOST_RUNS, Run
 from gdviz.engine.opening import open_document
 from gdviz.engine.options import with_options
-from gdviz.engine.saving.document import LAST_CURSOR, Document
+from gdviz.engine.planning import plan
+from gdviz.engine.saving.document import Document
 from gdviz.engine.saving.paths import read_whole, require_relative
-from gdviz.engine.viewing import Viewing
+from gdviz.engine.viewing import END, Viewing
 
 MOST_BYTES = 5_000_000
 Title = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -92,7 +92,7 @@ class Change(Strict, kw_only=True, frozen=True):
         view = vars(document.viewing) | self.view
         view["pages"] = msgspec.convert(self.view.get("pages", ()), tuple[str, ...])
         view["pages"] = document.viewing.pages + view["pages"]
-        cursor = LAST_CURSOR if self.cursor == "end" else self.cursor
+        cursor = END if self.cursor == "end" else self.cursor
         viewing = msgspec.convert(view, Viewing)
         document = replace(document, experiment=experiment, viewing=viewing)
         return document if cursor is None else replace(document, cursor=cursor)

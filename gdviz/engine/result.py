@@ -13,12 +13,12 @@ from gdviz.common.numbers import count, show
 from gdviz.data.design import Design
 from gdviz.data.reading import table_from_arrays
 from gdviz.data.table import Column
-from gdviz.engine.course import plan
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.descent import finish
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.findings import Finding, findings
 from gdviz.engine.metrics import metrics, predictions
+from gdviz.engine.planning import plan
 from gdviz.engine.trace import Trace
 from gdviz.maths.threads import single_threaded_blas
 

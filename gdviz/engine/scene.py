@@ -6,11 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from gdviz.common.progress import Cancelled, listening, report
-from gdviz.engine.course import Course, plan
+from gdviz.engine.course import Course
 from gdviz.engine.descent import descend
 from gdviz.engine.experiment import Experiment, Run
 from gdviz.engine.findings import Finding, findings
 from gdviz.engine.landscape import Landscape
+from gdviz.engine.planning import plan
 from gdviz.engine.trace import Trace
 
 QUICK_TO_SOLVE = 2e7  # work × parameters: a few tens of milliseconds

@@ -51,7 +51,9 @@ def flow(course: Course, plane: Plane, corners: Floats, starts: int) -> Iterator
             yield Swarm(places[: t + 1], corners)
     with np.errstate(all="ignore"):
         cost = course.landscape.objective.cost
-        lost = ~(cost(theta) <= np.nanmax(cost(first))) | ~(np.abs(places[-1]) < 50).all(axis=1)
+        lost = ~(cost(theta) <= np.fmax.reduce(cost(first))) | ~(np.abs(places[-1]) < 50).all(
+            axis=1
+        )
     yield Swarm(places, corners, _basins(places[-1], lost))
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import round_down
 from gdviz.common.progress import report
-from gdviz.engine.course import Course, automatic_rate
+from gdviz.engine.course import Course
 from gdviz.engine.experiment import Experiment
+from gdviz.engine.planning import automatic_rate
 from gdviz.engine.trace import Trace
 
 RATES = 200

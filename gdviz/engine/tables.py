@@ -5,19 +5,23 @@ import numpy as np
 from gdviz.common.errors import InputError
 from gdviz.data.table import Column
 from gdviz.engine.data_landscape import DataLandscape
+from gdviz.engine.landscape import Landscape
 from gdviz.engine.metrics import predictions
 from gdviz.engine.trace import Trace
 
 
+def parameter_names(landscape: Landscape) -> list[str]:
+    units = landscape.units
+    return [f"w{j + 1}" for j in range(len(units.unit))] + ["b"] * units.bias
+
+
 def history_columns(trace: Trace) -> list[Column]:
     """`iteration`, `cost`, `w1` … `wn`, `b`, in the units that the descent moves."""
-    units = trace.landscape.units
-    names = [f"w{j + 1}" for j in range(len(units.unit))] + ["b"] * units.bias
     extra = {"batch_cost": trace.batch_costs, "validation_cost": trace.validation_costs}
     return [
         Column("iteration", np.arange(trace.last + 1.0)),
         Column("cost", trace.costs),
-        *map(Column, names, trace.path.T),
+        *map(Column, parameter_names(trace.landscape), trace.path.T),
         *(Column(name, values) for name, values in extra.items() if values is not None),
     ]
 

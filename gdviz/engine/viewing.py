@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+END = 2**31 - 1  # a cursor that stays at the end, however long the runs become
+
 CostAxis = Literal["log", "linear", "excess"]
 PlaneKind = Literal["auto", "pair", "path", "curvature"]
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QInputDialog
 from gdviz.engine import editing
 from gdviz.gui.dialogs.help import show_about, show_shortcuts
 from gdviz.gui.state import State
+from gdviz.gui.store import Change
 from gdviz.gui.theme import DARK, LIGHT
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ Menu = list[Command | str | None]
 
 def menus(window: "MainWindow") -> dict[str, Menu]:
     store, player, sources = window.store, window.player, window.sources
-    documents, teaching = window.documents, window.teaching
+    documents, teaching, homework = window.documents, window.teaching, window.homework
 
     def toggle_theme() -> None:
         theme = LIGHT if store.state.theme.name == "dark" else DARK
@@ -49,137 +50,84 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
         if given:
             store.edit(lambda e: e.with_run(name=name.strip()))
 
-    def has_data(state: State) -> bool:
-        return state.experiment.table is not None
+    def branch() -> None:
+        store.edit(lambda e: editing.branch_run(e, store.state.selected_t))
+
+    def edit(change: Change) -> Callable[[], None]:
+        return partial(store.edit, change)
 
     return {
         "&File": [
             Command("open", "&Open…", sources.choose_file, "Ctrl+O"),
             "Open &recent",
             "&Examples",
-            Command("read_again", "Read with &options…", sources.read_again, "Ctrl+Shift+O"),
+            Command("read_again", "Read &with options…", sources.read_again, "Ctrl+Shift+O"),
             None,
             Command("save", "&Save", documents.save, "Ctrl+S"),
             Command("save_as", "Save &as…", documents.save_as, "Ctrl+Shift+S"),
-            Command("save_data", "Save &data as CSV…", documents.save_data_as, enabled=has_data),
-            Command(
-                "export", "E&xport…", lambda: _exporting().ExportDialog(window).open(), "Ctrl+E"
-            ),
+            Command("save_data", "Save &data as CSV…", documents.save_data_as,
+                    enabled=lambda s: s.experiment.table is not None),
+            Command("export", "E&xport…", lambda: _exporting().ExportDialog(window).open(),
+                    "Ctrl+E"),
             None,
-            Command(
-                "compare",
-                "&Compare with my run…",
-                lambda: window.homework.choose_file(window.preferences.folder),
-            ),
-            Command(
-                "clear_comparison",
-                "Clear &my run",
-                window.homework.clear,
-                enabled=lambda s: s.theirs is not None,
-            ),
+            Command("compare", "&Compare with my run…",
+                    lambda: homework.choose_file(window.preferences.folder)),
+            Command("clear_comparison", "Clear &my run", homework.clear,
+                    enabled=lambda s: s.theirs is not None),
             None,
             Command("quit", "&Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
             Command("undo", "&Undo", store.undo, "Ctrl+Z", lambda _: bool(store.history.past)),
-            Command(
-                "redo",
-                "&Redo",
-                store.redo,
-                "Ctrl+Shift+Z; Ctrl+Y",
-                lambda _: bool(store.history.future),
-            ),
+            Command("redo", "&Redo", store.redo, "Ctrl+Shift+Z; Ctrl+Y",
+                    lambda _: bool(store.history.future)),
             None,
-            Command(
-                "copy_view", "&Copy view", lambda: _exporting().copy_view(window), "Ctrl+Shift+C"
-            ),
+            Command("copy_view", "&Copy view", lambda: _exporting().copy_view(window),
+                    "Ctrl+Shift+C"),
             Command("paste", "&Paste cells as data", sources.paste, "Ctrl+V"),
         ],
         "&Run": [
-            Command(
-                "play",
-                "Play",
-                lambda: player.play(not store.state.playing),
-                "Space",
-                checked=lambda s: s.playing,
-            ),
+            Command("play", "Play", lambda: player.play(not store.state.playing), "Space",
+                    checked=lambda s: s.playing),
             Command("step_forward", "Step forward", lambda: player.step(1), "Right"),
             Command("step_back", "Step back", lambda: player.step(-1), "Left"),
             Command("restart", "Restart", player.restart, "Home"),
             Command("go_to_end", "Go to end", player.go_to_end, "End"),
-            Command(
-                "phases",
-                "Step by &phases",
-                lambda: store.set(phase=0 if store.state.phase is None else None),
-                "Ctrl+P",
-                checked=lambda s: s.phase is not None,
-            ),
+            Command("phases", "Step by &phases",
+                    lambda: store.set(phase=0 if store.state.phase is None else None), "Ctrl+P",
+                    checked=lambda s: s.phase is not None),
             None,
-            Command("add_run", "&Add run", lambda: store.edit(editing.add_run), "Ctrl+N"),
-            Command(
-                "duplicate_run",
-                "&Duplicate run",
-                lambda: store.edit(editing.duplicate_run),
-                "Ctrl+D",
-            ),
-            Command(
-                "branch_run",
-                "&Branch from here",
-                lambda: store.edit(lambda e: editing.branch_run(e, store.state.selected_t)),
-                "Ctrl+B",
-            ),
+            Command("add_run", "&Add run", edit(editing.add_run), "Ctrl+N"),
+            Command("duplicate_run", "&Duplicate run", edit(editing.duplicate_run), "Ctrl+D"),
+            Command("branch_run", "&Branch from here", branch, "Ctrl+B"),
             Command("rename_run", "Re&name run…", rename),
-            Command(
-                "delete_run",
-                "De&lete run",
-                lambda: store.edit(editing.delete_run),
-                enabled=lambda s: len(s.experiment.runs) > 1,
-            ),
+            Command("hide_run", "&Hide run", edit(lambda e: e.with_run(visible=not e.run.visible)),
+                    checked=lambda s: not s.experiment.run.visible),
+            Command("delete_run", "De&lete run", edit(editing.delete_run),
+                    enabled=lambda s: len(s.experiment.runs) > 1),
             Command("tune", "&Tune every rate", store.tune),
             None,
             "&Swarm",
         ],
         "&Swarm": [
-            Command(
-                f"swarm_{starts}",
-                title,
-                partial(store.set, swarm=starts),
-                checked=partial(_swarms, starts),
-            )
+            Command(f"swarm_{starts}", title, partial(store.set, swarm=starts),
+                    checked=partial(_swarms, starts))
             for starts, title in SWARMS.items()
         ],
         "&View": [
-            Command(
-                "dark",
-                "&Dark theme",
-                toggle_theme,
-                "Ctrl+Shift+D",
-                checked=lambda s: s.theme.name == "dark",
-            ),
-            Command(
-                "present",
-                "&Present",
-                window.toggle_presenting,
-                "F5",
-                checked=lambda s: s.presenting,
-            ),
-            Command(
-                "maximise",
-                "&Maximise the view",
-                window.toggle_maximised,
-                "Ctrl+M",
-                checked=lambda s: bool(s.maximised),
-            ),
-            Command(
-                "leave",
-                "&Show everything",
-                window.show_everything,
-                "Esc",
-                lambda s: s.presenting or bool(s.maximised),
-            ),
+            Command("dark", "&Dark theme", toggle_theme, "Ctrl+Shift+D",
+                    checked=lambda s: s.theme.name == "dark"),
+            Command("present", "&Present", window.toggle_presenting, "F5",
+                    checked=lambda s: s.presenting),
+            Command("maximise", "&Maximise the view",
+                    lambda: window.workspace.active_deck.toggle_maximised(), "Ctrl+M",
+                    checked=lambda s: bool(s.maximised)),
+            Command("leave", "&Show everything", window.show_everything, "Esc",
+                    lambda s: s.presenting or bool(s.maximised)),
             None,
-            Command("reset_view", "&Reset the contour's view", window.reset_view, "Ctrl+0"),
-            Command("reset_layout", "Reset the &layout", window.reset_layout),
+            Command("reset_view", "&Reset the contour's view",
+                    lambda: window.page("contour").reset_view(), "Ctrl+0"),  # type: ignore[attr-defined]
+            Command("reset_layout", "Reset the &layout", lambda: window.workspace.reset()),
         ],
         "&Lessons": [
             Command(f"lesson_{name}", text, run, keys, lambda s: s.bookmark is not None)
@@ -191,15 +139,11 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             )
         ],
         "&Help": [
-            Command(
-                "shortcuts",
-                "&Shortcuts",
-                lambda: show_shortcuts(window, window.commands.values()),
-                "F1",
-            ),
+            Command("shortcuts", "&Shortcuts",
+                    lambda: show_shortcuts(window, window.commands.values()), "F1"),
             Command("about", "&About gdviz", lambda: show_about(window)),
         ],
-    }
+    }  # fmt: skip
 
 
 def _exporting() -> ModuleType:

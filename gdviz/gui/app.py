@@ -21,9 +21,11 @@ from PySide6.QtWidgets import QApplication
 
 from gdviz.common.errors import InputError
 from gdviz.engine.experiment import Experiment
+from gdviz.engine.saving import Document
 from gdviz.gui.advice import MISSING_LIBRARY, NO_DISPLAY
 from gdviz.gui.dialogs.help import show_crash
 from gdviz.gui.preferences import Preferences
+from gdviz.gui.state import state_of
 from gdviz.gui.store import Store
 from gdviz.gui.window import MainWindow
 from gdviz.maths.threads import single_threaded_blas
@@ -95,9 +97,11 @@ def tuned_interpreter(window: MainWindow) -> Iterator[None]:
         sys.setswitchinterval(interval)
 
 
-def run(experiment: Experiment, then_open: Path | None = None, **initial: Any) -> None:
+def run(
+    document: Document, saved_file: Path | None, then_open: Path | None = None, **initial: Any
+) -> None:
     """Show a window until it is closed. An unexpected error is reported, and the window goes on."""
-    window = open_window(experiment, **initial)
+    window = open_window(document.experiment, **state_of(document, saved_file), **initial)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     loop = QEventLoop()
     window.destroyed.connect(loop.quit)

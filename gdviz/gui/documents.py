@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.common.progress import Cancelled, listening
+from gdviz.common.writing import spare_source
 from gdviz.data.csv_writing import write_csv
 from gdviz.engine.saving import SUFFIX, save_document
 from gdviz.gui.dialogs.asking import Answer, ask, ask_where_to_save
@@ -44,7 +45,7 @@ class Documents:
         return self.save_to(path) if path else self.save_as()
 
     def save_as(self) -> bool:
-        path = self._store.state.origin.saved_file or self._suggestion(SUFFIX)
+        path = self._store.state.origin.saved_file or self.suggestion(SUFFIX)
         chosen = ask_where_to_save(self._window, "Save experiment", "Experiments", path)
         return self.save_to(chosen) if chosen else False
 
@@ -61,7 +62,7 @@ class Documents:
         return self._write(path, write)
 
     def save_data_as(self) -> bool:
-        path = self._suggestion(" (copy).csv" if self._store.state.origin.data_file else ".csv")
+        path = self.suggestion(" (copy).csv" if self._store.state.origin.data_file else ".csv")
         chosen = ask_where_to_save(self._window, "Save data", "CSV files", path)
         return self.save_data_to(chosen) if chosen else False
 
@@ -77,7 +78,7 @@ class Documents:
 
         return self._write(path, write)
 
-    def _suggestion(self, ending: str) -> Path:
+    def suggestion(self, ending: str) -> Path:
         state = self._store.state
         table, source = state.experiment.table, state.origin.saved_file or state.origin.data_file
         name = source.stem if source else table.name if table else "experiment"
@@ -95,7 +96,7 @@ class Documents:
                 raise Cancelled
 
         try:
-            self._spare_the_source(path)
+            spare_source(self._store.state.origin.data_file, path)
             with listening(advance):
                 said = write()
         except InputError as error:
@@ -109,8 +110,3 @@ class Documents:
         self._preferences.remember(path)
         self._store.set(message=Message("Saved", said, tone=""))
         return True
-
-    def _spare_the_source(self, path: Path) -> None:
-        source = self._store.state.origin.data_file
-        if source and source.exists() and path.exists() and source.samefile(path):
-            raise InputError(f"gdviz never changes {path.name}, your source. Choose another name.")

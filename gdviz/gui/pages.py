@@ -39,7 +39,12 @@ DECKS = {
         Page("step", "This step", _lazy("panels.step", "StepPanel")),
         Page("result", "Result", _lazy("panels.result", "ResultPanel")),
         Page("standings", "Runs", _lazy("panels.standings", "Standings"), _is_race),
-        Page("loops", "Loop vs vectorized", _lazy("panels.loops", "LoopsPanel")),
-        Page("normal", "Normal equation", _lazy("panels.normal_equation", "NormalEquationPanel")),
+        Page("loops", "Loop vs vectorized", _lazy("panels.loops", "LoopsPanel"), _has_data),
+        Page(
+            "normal",
+            "Normal equation",
+            _lazy("panels.normal_equation", "NormalEquationPanel"),
+            _has_data,
+        ),
     ),
 }

@@ -4,7 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from gdviz.gui.state import END, PHASES, State
+from gdviz.engine.viewing import END
+from gdviz.gui.state import PHASES, State
 from gdviz.gui.store import Store
 
 FRAME_MS = 16

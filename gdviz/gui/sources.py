@@ -11,11 +11,11 @@ from gdviz.common.errors import InputError
 from gdviz.data.generators import SHAPES
 from gdviz.data.reading import SUFFIXES, ReadOptions, read_pasted, read_table
 from gdviz.data.table import Table
-from gdviz.engine.course import plan
 from gdviz.engine.editing import with_choices, with_source
 from gdviz.engine.examples import open_example
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.opening import READING
+from gdviz.engine.planning import plan
 from gdviz.engine.saving import SUFFIX, DataNotFound, Document, is_document, load_document
 from gdviz.gui.dialogs.asking import Answer, ask
 from gdviz.gui.dialogs.importing import ImportDialog, Reader

@@ -1,6 +1,6 @@
 """Everything that the window shows, frozen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,6 @@ from gdviz.gui.theme import LIGHT, Theme
 if TYPE_CHECKING:
     from gdviz.engine.lessons import Lesson, Step
 
-END = 2**31 - 1  # a cursor that stays at the end, however long the runs become
 PHASES = ("Predict", "Error", "Gradient", "Update")
 
 
@@ -124,7 +123,8 @@ class State:
         """Whether closing would lose work. Playing with an example or a file is not work."""
         table, origin = self.experiment.table, self.origin
         if origin.saved_file:
-            return self.experiment != origin.saved
+            saved = origin.saved  # picking another run to look at is no change
+            return not saved or replace(self.experiment, selected=0) != replace(saved, selected=0)
         return bool(table and table.edited) and (
             not origin.saved or table is not origin.saved.table
         )

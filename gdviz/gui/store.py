@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from gdviz.common.errors import InputError
+from gdviz.data.table import Table
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.scene import Descents, Scene
 from gdviz.engine.sweep import tuned
@@ -70,6 +71,10 @@ class Store(QObject):
         self._drag_recorded = self.state.dragging
         self._edited_field = field
         self.set(experiment=experiment, message=None, **also)
+
+    def edit_table(self, change: Callable[[Table], Table], **also: Any) -> None:
+        """The same problem and runs on an edited table."""
+        self.edit(lambda e: replace(e, source=change(e.table)) if e.table else e, **also)
 
     def open(self, experiment: Experiment, origin: Origin | None = None, **also: Any) -> None:
         """Turn to other data, from its first iteration."""

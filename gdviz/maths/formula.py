@@ -24,7 +24,7 @@ class Formula(Objective):
     work = 400_000  # NumPy's overhead on single numbers, not arithmetic
 
     def __init__(self, text: str) -> None:
-        tree = _Parser(text).formula()
+        tree = parse(text)
         slopes = [derivative(tree, variable) for variable in "xy"]
         bends = [derivative(slope, variable) for slope in slopes for variable in "xy"]
         self._cost, self._gradient, self._hessian = map(evaluator, ([tree], slopes, bends))
@@ -37,6 +37,10 @@ class Formula(Objective):
 
     def hessian(self, theta: Floats) -> Floats:
         return self._hessian(theta).reshape(*theta.shape, 2)
+
+
+def parse(text: str) -> Tree:
+    return _Parser(text).formula()
 
 
 class _Parser:

@@ -6,6 +6,8 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 
+CAP = 40.0  # a score from which 1 + eᶻ rounds to eᶻ
+
 
 class Loss(ABC):
     steepest: float  # the largest second derivative
@@ -28,9 +30,13 @@ class Loss(ABC):
     def curvature(self, z: Floats) -> Floats:
         """The second derivative."""
 
+    def total(self, z: Floats, y: Floats) -> Floats:
+        """The sum of the losses along the last axis."""
+        return self.value(z, y).sum(axis=-1)  # type: ignore[no-any-return]
+
     def total_and_slope(self, z: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The sum of the losses along the last axis, and dz, sharing what work they can."""
-        return self.value(z, y).sum(axis=-1), self.slope(z, y)
+        """Both, sharing what work they can."""
+        return self.total(z, y), self.slope(z, y)
 
 
 class SquaredError(Loss):
@@ -65,12 +71,11 @@ class LogLoss(Loss):
     work = 30
 
     def predict(self, z: Floats) -> Floats:
-        odds = _odds(z)
-        return odds / (1 + odds)
+        odds = np.exp(np.minimum(z, CAP))
+        return odds / (1.0 + odds)
 
     def value(self, z: Floats, y: Floats) -> Floats:
-        wrongness = (1 - 2 * y) * z
-        return _softplus(wrongness, _odds(wrongness))
+        return np.logaddexp(0, (1 - 2 * y) * z)
 
     def slope(self, z: Floats, y: Floats) -> Floats:
         sign = 1.0 - 2.0 * y
@@ -80,21 +85,34 @@ class LogLoss(Loss):
         odds = np.exp(-np.abs(z))
         return odds / (1 + odds) ** 2  # type: ignore[no-any-return]
 
+    def total(self, z: Floats, y: Floats) -> Floats:
+        return _total_and_odds((1 - 2 * y) * z)[0]
+
     def total_and_slope(self, z: Floats, y: Floats) -> tuple[Floats, Floats]:
         sign = 1 - 2 * y
-        wrongness = sign * z
-        odds = _odds(wrongness)
-        return _softplus(wrongness, odds).sum(axis=-1), sign * odds / (1 + odds)
+        total, dz = _total_and_odds(sign * z)
+        dz /= 1 + dz
+        dz *= sign
+        return total, dz
 
 
-def _odds(z: Floats) -> Floats:
-    """eᶻ, capped where 1 + eᶻ rounds to eᶻ anyway, so that it cannot overflow."""
-    return np.exp(np.minimum(z, 40.0))
-
-
-def _softplus(z: Floats, odds: Floats) -> Floats:
-    """log(1 + eᶻ), which past the cap is z itself."""
-    return np.maximum(np.log1p(odds), z)
+def _total_and_odds(t: Floats) -> tuple[Floats, Floats]:
+    """Σ log(1 + eᵗ) along the last axis, and eᵗ in place of t, with few logarithms."""
+    total = np.zeros(t.shape[:-1], t.dtype)
+    if not t.max() <= CAP:  # past the cap the loss is t itself
+        capped = np.minimum(t, CAP)
+        total, t = (t - capped).sum(axis=-1), capped
+    merged = odds = np.exp(t, out=t)
+    if t.dtype == np.float32:  # for pictures, where log is far quicker than log1p
+        return total + np.log(1 + odds).sum(axis=-1), odds
+    # log1p(a) + log1p(b) = log1p(a + b + ab). Sixteen capped odds still fit in a float.
+    for _ in range(4):
+        if merged.shape[-1] % 2 == 0 and merged.size > 1000:
+            a, b = merged[..., : merged.shape[-1] // 2], merged[..., merged.shape[-1] // 2 :]
+            merged = a * b
+            merged += a
+            merged += b
+    return total + np.log1p(merged).sum(axis=-1), odds
 
 
 LOSSES: dict[str, Loss] = {"linear": SquaredError(), "logistic": LogLoss()}

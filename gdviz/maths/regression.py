@@ -13,7 +13,7 @@ from gdviz.maths.losses import Loss
 from gdviz.maths.objective import Objective
 from gdviz.maths.threads import side_by_side
 
-BLOCK = 1 << 14  # scores in flight at once: few enough to stay in the processor's cache
+BLOCK = 1 << 15  # scores in flight at once: few enough to stay in the processor's cache
 MOST_DECOMPOSED = 1500  # the widest matrix whose every eigenvalue is worth finding
 
 
@@ -44,18 +44,22 @@ class Regression(Objective):
     def penalised(self) -> bool:
         return bool(self.penalty.any())
 
+    @cached_property
+    def _rows(self) -> Floats:
+        return np.array(float(self.m))  # NumPy divides by an array faster than by a number
+
     def cost(self, theta: Floats) -> Floats:
         def total(points: Floats, X: Floats, y: Floats) -> Floats:
-            return self.loss.value(points @ X, y).sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+            return self.loss.total(points @ X, y)[..., None]
 
         return self._mean(total, theta)[..., 0] + self.penalty_cost(theta)
 
     def gradient(self, theta: Floats) -> Floats:
-        gradient = self._mean(self._total_gradient, theta)
+        if theta.size * len(self.y) > BLOCK * self.size:
+            gradient = self._mean(lambda part, X, y: self.loss.slope(part @ X, y) @ X.T, theta)
+        else:  # the same in the fewest calls, which on a small problem are all the time it takes
+            gradient = self.loss.slope(theta.dot(self.X), self.y).dot(self.X.T) / self._rows
         return gradient + self.penalty * theta if self.penalised else gradient
-
-    def _total_gradient(self, theta: Floats, X: Floats, y: Floats) -> Floats:
-        return np.dot(self.loss.slope(np.dot(theta, X), y), X.T)  # type: ignore[no-any-return]
 
     def cost_and_gradient(self, theta: Floats) -> tuple[Floats, Floats]:
         def totals(points: Floats, X: Floats, y: Floats) -> Floats:
@@ -86,8 +90,8 @@ class Regression(Objective):
         if theta.size * columns <= BLOCK * self.size:
             return total(theta, self.X, self.y) / self.m
         points = theta.reshape(-1, self.size)
-        parts = blocks(columns, max(BLOCK // len(points), BLOCK // 8))
-        groups = blocks(len(points), 2 * BLOCK // parts[0].stop)
+        parts = blocks(columns, max(BLOCK // len(points), BLOCK // 16))
+        groups = blocks(len(points), BLOCK // parts[0].stop)
         sums = side_by_side(
             lambda group, rows: total(points[group], self.X[:, rows], self.y[rows]),
             [(group, rows) for group in groups for rows in parts],
@@ -113,8 +117,8 @@ class Regression(Objective):
             report(rows.start / len(self.y))
             return triangle(np.vstack([self.X[:, rows], self.y[rows]]).T)
 
-        parts = blocks(len(self.y), max(2 * BLOCK // self.size, 16 * self.size))
-        R = triangle(np.vstack([factor(rows) for rows in parts]))
+        parts = blocks(len(self.y), max(BLOCK // self.size, 16 * self.size))
+        R = triangle(np.vstack(side_by_side(factor, [(rows,) for rows in parts])))
         return replace(self, X=R[:, :-1].T.copy(), y=R[:, -1].copy())
 
     def thinned(self, most: int) -> Self:
@@ -141,7 +145,7 @@ class Regression(Objective):
             precision = np.float32 if single else np.float64
             plane = replace(plane, X=plane.X.astype(precision), y=plane.y.astype(precision))
             costs = np.empty(len(weights))
-            for part in blocks(len(weights), 1000 * BLOCK // len(plane.y)):
+            for part in blocks(len(weights), 500 * BLOCK // len(plane.y)):
                 report(part.start / len(weights))
                 costs[part] = plane.cost(weights[part].astype(precision))
         penalty = (frame * self.penalty) @ frame.T

@@ -60,7 +60,7 @@ def test_an_experiment_keeps_the_options_and_the_iteration(export, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("d.csv -o d.csv", "the source itself"),
+        ("d.csv -o d.csv", "your source"),
         ("d.csv -o old.bmp", ".png, .svg"),
         ("d.csv -o old.png --size 99999x99999", "100 to 8192"),
         ("d.csv -o old.gif --size 4000x3000", "100 to 1920"),

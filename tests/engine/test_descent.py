@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.engine.course import plan
 from gdviz.engine.descent import descend
 from gdviz.engine.examples import examples
 from gdviz.engine.opening import open_experiment
+from gdviz.engine.planning import plan
 
 TWO = [1, 2], [300, 500]
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import gdviz
 from gdviz.common.progress import Cancelled, listening
-from gdviz.engine.course import plan
 from gdviz.engine.homework import History, compare, read_history
 from gdviz.engine.opening import open_experiment
+from gdviz.engine.planning import plan
 
 RNG = np.random.default_rng(3)
 X = RNG.normal(1, 1, (12, 3)).round(2)

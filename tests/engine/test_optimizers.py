@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.engine.course import plan
 from gdviz.engine.descent import finish
 from gdviz.engine.editing import add_run, branch_run, with_own_scale
 from gdviz.engine.opening import open_experiment
+from gdviz.engine.planning import plan
 from gdviz.engine.step import Step
 from gdviz.maths.functions import FUNCTIONS
 from gdviz.maths.optimizers import OPTIMIZERS

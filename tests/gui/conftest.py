@@ -17,6 +17,9 @@ def private_folders(tmp_path, monkeypatch):
     """Settings and recovery files go to a scratch folder."""
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setattr(
+        "gdviz.gui.recovery.QStandardPaths.writableLocation", lambda _: str(tmp_path / "home")
+    )
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
 
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import gdviz
 from gdviz.data.edits import set_values
-from gdviz.engine.editing import with_table
 from gdviz.engine.saving import load_document, storage
 from gdviz.gui import recovery
 
@@ -48,7 +47,7 @@ def source(tmp_path):
 
 
 def edit(window, price=123.0):
-    window.store.edit(lambda e: with_table(e, lambda t: set_values(t, 0, {"price": price})))
+    window.store.edit_table(lambda t: set_values(t, 0, {"price": price}))
 
 
 def first_price(experiment):

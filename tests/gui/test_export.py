@@ -78,7 +78,7 @@ def test_a_pdf_is_one_page_of_vectors(window, draw):
 
 def test_the_contour_keeps_the_users_framing(window, draw):
     contour = window.page("contour")
-    contour._by_hand = True
+    contour.by_hand = True
     contour.frame([[9000, 9000], [9500, 9500]], stretch=1)
     assert "9,200" in texts(draw(window, "c.svg", "contour"))
 

@@ -3,7 +3,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from gdviz.data.edits import delete_row
-from gdviz.engine.editing import with_table
 from gdviz.engine.lessons import built_in, read_lesson
 from gdviz.gui.pages import DECKS
 
@@ -101,7 +100,7 @@ def test_an_instructor_copies_edits_and_opens_a_lesson(window, settle, tmp_path,
 def test_the_next_step_asks_before_replacing_edited_data(window, settle, monkeypatch):
     window.teaching.open(FIRST)
     settle(window)
-    window.store.edit(lambda e: with_table(e, lambda table: delete_row(table, 0)))
+    window.store.edit_table(lambda table: delete_row(table, 0))
     monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Cancel)
     window.lesson.next.click()
     assert (window.store.state.bookmark.at, window.store.state.experiment.table.rows) == (0, 1)

@@ -78,7 +78,8 @@ class User:
         getattr(self, name)()
         QApplication.processEvents()
         for dialog in self.window.findChildren(QDialog):
-            self.pick([dialog.accept, dialog.reject])()
+            if dialog.isVisible():
+                self.pick([dialog.accept, dialog.reject])()
 
     def one(self, kind):
         return self.pick([w for w in self.window.findChildren(kind) if w.isVisible()] or [None])
@@ -118,8 +119,8 @@ class User:
 
     def choose(self):
         if self.random.random() < 0.1:
-            self.window.hyperparameters._toggle.click()
-            self.window.data._toggle.click()
+            self.window.hyperparameters.form.toggle.click()
+            self.window.data.form.toggle.click()
         elif self.random.random() < 0.1:
             self.store.view(
                 plane=self.pick(["pair", "path", "curvature"]), follow=self.pick([True, False])

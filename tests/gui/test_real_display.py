@@ -31,7 +31,7 @@ def tell():
                 "t": state.t, "last": state.scene.last, "playing": state.playing,
                 "status": state.scene.trace.status, "start": state.scene.trace.course.origin,
                 "origin": place(contour, *contour.view.pixels((0, 0))),
-                "rate": place(window.hyperparameters.fields["lr"], 20, 10),
+                "rate": place(window.hyperparameters.form.fields["lr"], 20, 10),
                 "remedy": place(window.notice.remedy, 20, 10),
             }), flush=True)
 

@@ -102,7 +102,7 @@ def test_pause_is_immediate_and_the_window_goes_quiet(window, qtbot):
 
 def test_an_edit_redraws_the_path_and_keeps_the_cursor(window, enter):
     window.findChild(QSpinBox, "iteration").setValue(30)
-    state = enter(window, window.hyperparameters.fields["lr"], "5e-2")
+    state = enter(window, window.hyperparameters.form.fields["lr"], "5e-2")
     window.commands["go_to_end"].trigger()
     assert state.t == 30
     np.testing.assert_array_equal(
@@ -122,14 +122,14 @@ def test_an_edit_redraws_the_path_and_keeps_the_cursor(window, enter):
 )
 def test_a_wrong_value_is_explained_and_the_run_stays(window, enter, field, text, message):
     before = window.store.state.scene.trace.course
-    state = enter(window, window.hyperparameters.fields[field], text)
+    state = enter(window, window.hyperparameters.form.fields[field], text)
     assert message in shown_text(window.hyperparameters)
     assert state.scene.trace.course == before
     assert not window.commands["undo"].isEnabled()
 
 
 def test_divergence_is_explained_mended_and_undone(window, enter, settle):
-    enter(window, window.hyperparameters.fields["lr"], "9")
+    enter(window, window.hyperparameters.form.fields["lr"], "9")
     window.commands["go_to_end"].trigger()
     settle(window)
     assert "Diverged" in window.notice.text.text()
@@ -140,7 +140,7 @@ def test_divergence_is_explained_mended_and_undone(window, enter, settle):
 
 
 def test_new_scaling_makes_rate_and_start_automatic(window, settle):
-    choose(window.data.choices["scale"], "Z-score")
+    choose(window.data.form.choices["scale"], "Z-score")
     experiment = settle(window).experiment
     assert (experiment.problem.scale, experiment.run.method.lr, experiment.start) == (
         "zscore",
@@ -250,7 +250,7 @@ def test_phases_walk_through_one_iteration(window):
     window.commands["phases"].trigger()
     seen = []
     for _ in range(5):
-        seen.append(shown_text(window.decks["numbers"]).split(" → ")[0])
+        seen.append(shown_text(window.workspace.decks["numbers"]).split(" → ")[0])
         window.grab()
         window.commands["step_forward"].trigger()
     phases = ("Predict", "Error", "Gradient", "Update")
@@ -329,7 +329,7 @@ def test_features_and_classes_can_be_picked(launch, settle):
     picker.menu().aboutToShow.emit()
     picker.search.setText("sepal w")
     picker.list.clicked.emit(picker.list.model().index(0))
-    choose(window.data.choices["negative"], "the rest")
+    choose(window.data.negative, "the rest")
     design = settle(window).scene.trace.landscape.design
     assert (design.features, design.rows) == (["sepal width", "petal length", "petal width"], 150)
 
@@ -337,7 +337,7 @@ def test_features_and_classes_can_be_picked(launch, settle):
 def test_one_run_diverging_does_not_disturb_the_others(window, enter, settle):
     first = window.store.state.scene.trace
     window.commands["add_run"].trigger()
-    enter(window, window.hyperparameters.fields["lr"], "50")
+    enter(window, window.hyperparameters.form.fields["lr"], "50")
     window.store.show_page("standings")
     assert settle(window).scene.traces[0] is first
     assert [row[3] for row in cells(window.page("standings"))] == ["converged", "diverged"]
@@ -358,7 +358,7 @@ def test_a_history_is_compared_again_when_the_settings_change(launch, tmp_path, 
     (tmp_path / "mine.csv").write_text("iteration,w1,b\n0,0,0\n1,13,8\n")
     window.homework.open(tmp_path / "mine.csv")
     assert settle(window).verdict.first_wrong_iteration == 1
-    assert enter(window, window.hyperparameters.fields["lr"], "0.02").verdict.matches
+    assert enter(window, window.hyperparameters.form.fields["lr"], "0.02").verdict.matches
 
 
 def test_the_worker_waits_for_the_cursor(launch, monkeypatch, qtbot, settle):
@@ -373,21 +373,22 @@ def test_the_worker_waits_for_the_cursor(launch, monkeypatch, qtbot, settle):
 def test_a_fault_in_the_worker_is_raised_and_the_window_goes_on(window, monkeypatch, qtbot, enter):
     with monkeypatch.context() as patch, qtbot.captureExceptions() as raised:
         patch.setattr(scene, "plan", lambda *_: 1 / 0)
-        enter(window, window.hyperparameters.fields["lr"], "0.1")
+        enter(window, window.hyperparameters.form.fields["lr"], "0.1")
     assert [kind for kind, _, _ in raised] == [ZeroDivisionError]
     assert (
-        enter(window, window.hyperparameters.fields["lr"], "0.2").scene.trace.course.stage.lr == 0.2
+        enter(window, window.hyperparameters.form.fields["lr"], "0.2").scene.trace.course.stage.lr
+        == 0.2
     )
 
 
 def test_theme_and_layout_are_remembered(launch):
     first = launch(example="homes")
     first.commands["dark"].trigger()
-    first._splitters["plots"].setSizes([300, 700])
+    first.workspace.splitters["plots"].setSizes([300, 700])
     first.close()
     second = launch(example="homes")
     assert second.store.state.theme.name == "dark"
-    assert second.decks["landscape"].width() < second.decks["model"].width()
+    assert second.workspace.decks["landscape"].width() < second.workspace.decks["model"].width()
 
 
 def test_damaged_settings_count_as_none(launch):
@@ -436,4 +437,4 @@ def test_every_control_has_a_name_and_takes_the_keyboard(launch):
 
 def test_the_first_screen_fits_1280_by_720(window):
     assert window.minimumSizeHint().width() <= 1280
-    assert not window._panels.verticalScrollBar().isVisible()
+    assert not window.workspace.sidebar.verticalScrollBar().isVisible()

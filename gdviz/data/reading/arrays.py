@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdviz.common.arrays import Floats
+from gdviz.common.arrays import Floats, blocks
 from gdviz.common.errors import InputError
 from gdviz.data.reading.assembly import assemble
 from gdviz.data.reading.limits import require_shape
@@ -99,7 +99,10 @@ def _features(X: Any) -> Named:
     if array.ndim != 2:
         raise InputError(f"X must have rows and columns, but its shape is {array.shape}.")
     require_shape(*array.shape)
-    return [(f"x{place}", column) for place, column in enumerate(array.T, 1)]
+    columns = np.empty(array.shape[::-1], array.dtype)
+    for rows in blocks(len(array), 1024):  # one pass over the array, not one for each column
+        columns[:, rows] = array[rows].T
+    return [(f"x{place}", column) for place, column in enumerate(columns, 1)]
 
 
 def _own_name(series: Any, place: int) -> str:

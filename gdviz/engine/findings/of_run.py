@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.common.numbers import count, roughly, round_down, show
-from gdviz.engine.course import automatic_rate, with_start
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.descent import MOST_UNASKED, unasked_iterations
 from gdviz.engine.editing import with_scale
@@ -13,6 +12,7 @@ from gdviz.engine.experiment import Experiment
 from gdviz.engine.findings.finding import Finding, Remedy
 from gdviz.engine.findings.forecast import FOREVER, condition, iterations_needed
 from gdviz.engine.function_landscape import FunctionLandscape
+from gdviz.engine.planning import automatic_rate, with_start
 from gdviz.engine.trace import Trace
 from gdviz.maths.optimizers import OPTIMIZERS
 

@@ -10,11 +10,12 @@ import numpy as np
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError, listing
 from gdviz.common.numbers import count, show
-from gdviz.engine.course import Course, plan
+from gdviz.engine.course import Course
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.homework.history import History
 from gdviz.engine.homework.verdict import Verdict, compare
+from gdviz.engine.planning import plan
 
 STEPS = 5
 

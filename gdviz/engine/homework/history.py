@@ -8,6 +8,7 @@ import numpy as np
 
 from gdviz.common.arrays import Flags, Floats, Indices
 from gdviz.engine.landscape import Landscape
+from gdviz.engine.tables import parameter_names
 
 SAMPLE = 200  # numbers of a column that are enough to show its format
 
@@ -63,9 +64,7 @@ class History:
 
 def parameter_columns(landscape: Landscape) -> list[str]:
     """`w1` … `wn`, `b`; for a function, `x` and `y`."""
-    if not landscape.design:
-        return landscape.names
-    return [f"w{j + 1}" for j in range(len(landscape.units.unit))] + ["b"] * landscape.units.bias
+    return parameter_names(landscape) if landscape.design else landscape.names
 
 
 def _format(column: Floats) -> tuple[float, float]:

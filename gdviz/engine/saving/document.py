@@ -7,10 +7,9 @@ from gdviz.common.errors import InputError
 from gdviz.common.numbers import require_whole
 from gdviz.data.reading import ReadOptions
 from gdviz.engine.experiment import Experiment
-from gdviz.engine.viewing import Viewing
+from gdviz.engine.viewing import END, Viewing
 
 SUFFIX = ".gdviz"
-LAST_CURSOR = 2**31 - 1
 FASTEST = 1e9
 
 
@@ -25,7 +24,11 @@ class Document:
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     def __post_init__(self) -> None:
-        require_whole(self.cursor, 0, LAST_CURSOR, "The cursor", "cursor")
+        require_whole(self.cursor, 0, END, "The cursor", "cursor")
+        if (camera := self.viewing.camera) and not (
+            max(map(abs, camera)) < 1e6 and camera[2] > 1e-3
+        ):
+            raise InputError("The camera's turn, tilt or zoom is out of range.", "camera")
         if (speed := self.viewing.speed) is not None and not 0 < speed <= FASTEST:
             raise InputError(f"The speed must be above 0 and at most {FASTEST:,.0f}.", "speed")
 

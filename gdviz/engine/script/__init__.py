@@ -4,7 +4,7 @@ Users' text enters it only through `repr`, so it stays text in a string or in a 
 """
 
 from gdviz.common.numbers import count
-from gdviz.engine.course import OPEN_ENDED, Course, Stage
+from gdviz.engine.course import Course, Stage
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.function_landscape import FunctionLandscape
 from gdviz.engine.script.formula import formula_code
@@ -70,8 +70,7 @@ def _loop(course: Course, stage: Stage, end: int) -> str:
     rate = "lr"
     if name := _schedule_name(stage):
         settings = method.values(SCHEDULES[method.schedule].settings)
-        total = (course.iterations or OPEN_ENDED) - stage.since
-        given = [age, str(total), *(f"{k}={v!r}" for k, v in settings.items())]
+        given = [age, str(course.span(stage)), *(f"{k}={v!r}" for k, v in settings.items())]
         rate += f" * {name}({', '.join(given)})"
     objective = "objective" if stage.batch_size else "whole"
     known = {"theta": "theta", "g": "g", "lr": rate, "t": f"{age} + 1", "objective": objective}

@@ -4,7 +4,7 @@ import math
 
 from gdviz.engine.function_landscape import FunctionLandscape
 from gdviz.maths.expressions import FUNCTIONS, Tree, derivative
-from gdviz.maths.formula import _Parser
+from gdviz.maths.formula import parse
 
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
 _SIGN = 3  # how tightly the minus of a negative number binds
@@ -12,7 +12,7 @@ _SIGN = 3  # how tightly the minus of a negative number binds
 
 def formula_code(landscape: FunctionLandscape, curved: bool) -> tuple[str, str]:
     """The code that defines the objective `whole`, and the code that prints the result."""
-    tree = _Parser(landscape.function.formula).formula()
+    tree = parse(landscape.function.formula)
     slopes = [derivative(tree, variable) for variable in "xy"]
     methods = {"cost": _python(tree), "gradient": _stacked([_python(one) for one in slopes])}
     if curved:

@@ -10,15 +10,17 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QProgressBar
 
 from gdviz.common.errors import InputError
+from gdviz.common.writing import spare_source
 from gdviz.engine import exports
 from gdviz.engine.saving import SUFFIX
+from gdviz.engine.viewing import END
 from gdviz.gui.dialogs.asking import ask_where_to_save
 from gdviz.gui.dialogs.base import Dialog
 from gdviz.gui.export import export_figure
 from gdviz.gui.export.figure import PAGES, TOGETHER, Figure
 from gdviz.gui.export.steps import Stepper, Steps
 from gdviz.gui.jobs import Job
-from gdviz.gui.state import END, Message, State
+from gdviz.gui.state import Message, State
 from gdviz.gui.widgets.controls import described, label
 from gdviz.gui.widgets.form import Form
 from gdviz.gui.widgets.inputs import Choice, Field
@@ -38,8 +40,8 @@ ABOUT = {
 
 
 def _active_view(window: "MainWindow") -> str:
-    name = window.active_deck.page.name
-    return name if name in PAGES else window.decks["landscape"].page.name
+    name = window.workspace.active_deck.page.name
+    return name if name in PAGES else window.workspace.decks["landscape"].page.name
 
 
 def copy_view(window: "MainWindow") -> None:
@@ -101,8 +103,8 @@ class ExportDialog(Dialog):
             size = self._size(suffix)
             ending = f" {self.view.value}" * bool(size or suffix == ".csv") + suffix
             kind = exports.FORMATS[suffix]
-            if path := ask_where_to_save(self, "Export", kind, documents._suggestion(ending)):
-                documents._spare_the_source(path)
+            if path := ask_where_to_save(self, "Export", kind, documents.suggestion(ending)):
+                spare_source(self._store.state.origin.data_file, path)
                 self._begin(path, self.view.value, size)
         except InputError as error:
             self._fail(error)

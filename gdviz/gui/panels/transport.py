@@ -34,12 +34,10 @@ class Transport(Card, Presenter):
         self._iteration.setObjectName("iteration")
         self._iteration.setButtonSymbols(Counter.ButtonSymbols.NoButtons)
         self._iteration.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._iteration.setFixedWidth(76)
         self._iteration.counted.connect(lambda t: player.seek(t, playing=False))
         self._iteration.lineEdit().textEdited.connect(lambda: store.set(playing=False))
         self._total = Line()
-        self._speed = described(Choice(), "Speed", "Iterations shown each second.")
-        self._speed.setFixedWidth(132)
+        self._speed = described(Choice(snug=True), "Speed", "Iterations shown each second.")
         self._speed.chosen.connect(lambda speed: store.view(speed=speed))
         self.setLayout(
             row(
@@ -64,9 +62,10 @@ class Transport(Card, Presenter):
         total = f"of {scene.last:,}" + "+" * (not scene.finished)
         if size := trace.course.stage_at(state.selected_t).batch_size:
             total += f" · epoch {state.selected_t // math.ceil(trace.landscape.rows / size) + 1:,}"
-        if self.changed("total", total):
+        if self.changed("total", total, zoom := state.theme.zoom):
             self._total.setText(total)
-            self._total.setFixedWidth(170 if size else 84)
+            self._total.setFixedWidth(round(zoom * (170 if size else 92)))
+            self._iteration.setFixedWidth(round(zoom * 76))
         if self.changed("speed", speed := state.viewing.speed):
             speeds = sorted({*SPEEDS, speed or 1})
             self._speed.offer(
@@ -79,7 +78,7 @@ def _button(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
     button.setAccessibleName(action.text())
-    button.setFixedSize(88 if action.isCheckable() else 36, 28)
+    button.setMinimumSize(96 if action.isCheckable() else 36, 28)
     if action.isCheckable():
         button.setProperty("role", "primary")
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -44,7 +44,9 @@ def _round_ticks(low: float, high: float, most: float, whole: bool) -> list[tupl
     step = max(next(n * unit for n in (1, 2, 5, 10, 20) if n * unit >= least), float(whole))
     digits = math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step))
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
-    return [(n * step, show(n * step, digits + 1)) for n in counts]
+    values = [n * step for n in counts]
+    scientific = any("e" in show(value, digits + 1) for value in values)  # then all of them
+    return [(value, show(value, digits + 1, scientific=scientific)) for value in values]
 
 
 class Axis(pg.AxisItem):

@@ -11,7 +11,7 @@ from gdviz.common.arrays import Floats
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import around, envelope
-from gdviz.gui.plotting.plot import Trail
+from gdviz.gui.plotting.layers import Trail
 from gdviz.gui.plotting.view import View
 from gdviz.gui.theme import faded
 

@@ -1,17 +1,15 @@
 """A pyqtgraph view that repaints only what moves."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QMouseEvent,
     QPainter,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
@@ -20,16 +18,8 @@ from gdviz.common.arrays import Floats
 from gdviz.gui.plotting.axes import Axis, Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import Viewport, drawable
+from gdviz.gui.plotting.layers import Layers, Trail
 from gdviz.gui.theme import LIGHT, Theme, faded
-
-
-@dataclass(frozen=True)
-class Trail:
-    """A line that is strong up to `walked` and faint from there to `last`."""
-
-    key: Any  # equal as long as the iterations drawn so far stay true
-    walked: int
-    last: int
 
 
 class Plot(pg.GraphicsView):
@@ -61,8 +51,8 @@ class Plot(pg.GraphicsView):
         self._scales = Scale(), Scale()
         self._wanted, self._stretch = drawable(np.zeros((2, 2))), 0.0
         self._ticks: list[list[tuple[float, str]]] = [[], []]
-        self._still: QPixmap | None = None
-        self._trailed: tuple[QPixmap, list[Trail]] | None = None
+        self._layers = Layers(self._paint_still, self.paint_trail)
+        self._pressed = False
         self.theme: Theme = LIGHT
         self.dress(LIGHT)
 
@@ -77,15 +67,12 @@ class Plot(pg.GraphicsView):
         self, corners: Any, scales: tuple[Scale, Scale] | None = None, stretch: float = 0
     ) -> None:
         """Show at least `corners`. A `stretch` fixes y's units for each unit of x in a length."""
-        self._wanted, self._scales, self._stretch = (
-            drawable(corners),
-            scales or self._scales,
-            stretch,
-        )
+        self._wanted, self._stretch = drawable(corners), stretch
+        self._scales = scales or self._scales
         self._arrange()
 
     def refresh(self) -> None:
-        self._still = None
+        self._layers.forget()
         self.repaint_live()
 
     def repaint_live(self) -> None:
@@ -143,7 +130,7 @@ class Plot(pg.GraphicsView):
             axis.setHeight(box.height())
             axis.setGeometry(box)
             axis.setTicks([[((value - low) / (high - low), text) for value, text in ticks]])
-        self._still = None
+        self._layers.forget()
         self.viewport().update()
         self.reframed()
 
@@ -155,10 +142,10 @@ class Plot(pg.GraphicsView):
         canvas = Canvas(painter, self.view, self.theme)
         self.paint_under(canvas)
         if self.for_export:
-            self._paint_still(canvas)
-            self._extend_trails(canvas, [])
+            self._layers.paint_afresh(canvas, self.trails)
         else:
-            painter.drawPixmap(area.topLeft(), self._cached())
+            ground = faded(self.theme.card, float(self.opaque))
+            self._layers.paint(canvas, self.trails, ground, self.devicePixelRatioF())
         self.paint_live(canvas)
         painter.restore()
 
@@ -186,41 +173,6 @@ class Plot(pg.GraphicsView):
                 for value, _ in ticks:
                     canvas.rule(axis, value, faded(self.theme.muted, 0.13))
         self.paint_still(canvas)
-
-    def _cached(self) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        if self._still is None or self._still.devicePixelRatio() != ratio:
-            self._still, self._trailed = (
-                QPixmap(*(round(side * ratio) for side in self.view.area[2:])),
-                None,
-            )
-            self._still.setDevicePixelRatio(ratio)
-            self._still.fill(QColor(self.theme.card) if self.opaque else Qt.GlobalColor.transparent)
-            with QPainter(self._still) as painter:
-                self._paint_still(self._canvas_on(painter))
-        if not self.trails:
-            return self._still
-        if self._trailed is None or not _extends(self.trails, self._trailed[1]):
-            self._trailed = self._still.copy(), []
-        pixmap, drawn = self._trailed
-        if drawn != self.trails:
-            with QPainter(pixmap) as painter:
-                self._extend_trails(self._canvas_on(painter), drawn)
-            self._trailed = pixmap, self.trails
-        return pixmap
-
-    def _canvas_on(self, painter: QPainter) -> Canvas:
-        painter.translate(-QPointF(*self.view.area[:2]))
-        return Canvas(painter, self.view, self.theme)
-
-    def _extend_trails(self, canvas: Canvas, drawn: list[Trail]) -> None:
-        pairs = list(zip(self.trails, drawn or [Trail(None, 0, 0)] * len(self.trails), strict=True))
-        for index, (now, before) in enumerate(pairs):
-            if (first := max(now.walked, before.last)) < now.last:
-                self.paint_trail(canvas, index, first, now.last, False)
-        for index, (now, before) in enumerate(pairs):
-            if before.walked < now.walked:
-                self.paint_trail(canvas, index, before.walked, now.walked, True)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -257,8 +209,6 @@ class Plot(pg.GraphicsView):
             self.pointer = None
             self.hover()
 
-    _pressed = False
-
     def _track(self, event: QMouseEvent | QWheelEvent) -> None:
         self.pointer = np.array([event.position().x(), event.position().y()])
 
@@ -268,10 +218,3 @@ class Plot(pg.GraphicsView):
         if self.pointer is None or not QRectF(*self.view.area).contains(*self.pointer):
             return None
         return self.view.data(self.pointer)
-
-
-def _extends(now: list[Trail], before: list[Trail]) -> bool:
-    return len(now) == len(before) and all(
-        new.key == old.key and new.walked >= old.walked and new.last >= old.last
-        for new, old in zip(now, before, strict=True)
-    )

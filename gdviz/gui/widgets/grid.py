@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from gdviz.common.numbers import show, typed
-from gdviz.data.csv_writing import _inert as as_text
+from gdviz.data.csv_writing import as_text
 from gdviz.gui.widgets.controls import as_tip
 
 Index = QModelIndex | QPersistentModelIndex

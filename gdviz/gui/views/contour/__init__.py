@@ -9,23 +9,21 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
 from gdviz.common.numbers import show
-from gdviz.engine.course import with_start
 from gdviz.engine.plane import first_view, plane_for
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out
+from gdviz.gui.plotting.layers import Trail
 from gdviz.gui.plotting.marks import paint_captions, paint_start
-from gdviz.gui.plotting.plot import Trail
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.views.contour.flock import Flock
+from gdviz.gui.views.contour.gestures import Gestures
 from gdviz.gui.views.contour.ground import Ground
 from gdviz.gui.views.contour.painting import paint_arrows, paint_path, places
 from gdviz.gui.widgets.controls import icon_button
 from gdviz.gui.widgets.plane_picker import PlanePicker
-
-GRIP = 16  # pixels around the start
 
 
 class ContourView(View):
@@ -37,8 +35,8 @@ class ContourView(View):
         self._ground = Ground(self, self.refresh)
         self._flock = Flock(self, self.repaint_live, self._refuse_swarm)
         self.plane = plane_for(self.state.scene.trace, self.state.viewing)
-        self._by_hand = False  # the user has chosen the view
-        self._gesture = ""
+        self.by_hand = False  # the user has chosen the view
+        self._gestures = Gestures(self)
         self._picker = PlanePicker(store)
         self.tools = [
             self._picker,
@@ -61,9 +59,9 @@ class ContourView(View):
             len(scene.traces),
         )
         if self.changed("plane", choice, milestone, state.dragging) or other_space:
-            if other_space or self._gesture != "start" or self.plane.kind == "pair":
+            if other_space or self._gestures.doing != "start" or self.plane.kind == "pair":
                 self.plane = plane_for(trace, viewing)
-            if other_space or not (state.dragging or self._by_hand or self._well_framed()):
+            if other_space or not (state.dragging or self.by_hand or self._well_framed()):
                 self.reset_view()
         self._cover()
         if self.changed(
@@ -91,16 +89,20 @@ class ContourView(View):
             (np.ptp(corners, axis=0) > 0.4 * np.ptp(self.view.corners, axis=0)).any()
         )
 
+    def look_at(self, corners: Floats) -> None:
+        self.by_hand = True
+        self.frame(corners, stretch=self._stretch)
+
     def reset_view(self) -> None:
         corners, stretch = self._first_view()
         units = ", scaled units" if self.state.scene.trace.landscape.scaled else ""
         across, up = (Scale(label and label + units) for label in self.plane.labels)
-        self._by_hand, self._ready = False, True
+        self.by_hand, self._ready = False, True
         self.frame(corners, (across, up), stretch)
 
     def take_after(self, original: Self) -> None:
-        if original._by_hand and original.isVisible():
-            self._by_hand = True
+        if original.by_hand and original.isVisible():
+            self.by_hand = True
             self.frame(original.view.corners, stretch=self._stretch)
 
     def reframed(self) -> None:
@@ -203,51 +205,21 @@ class ContourView(View):
         return "Unequal axes: right angles look slanted" if self._stretch != 1 else ""
 
     def hover(self) -> None:
+        shapes = Qt.CursorShape
         self.viewport().setCursor(
-            Qt.CursorShape.OpenHandCursor if self._on_start() else Qt.CursorShape.CrossCursor
+            shapes.OpenHandCursor if self._gestures.on_start else shapes.CrossCursor
         )
         self.repaint_live()
 
-    def _on_start(self) -> bool:
-        start = self.view.pixels(self.plane.project(self.state.scene.trace.path[0]))
-        return self.pointer is not None and bool((np.abs(start - self.pointer) < GRIP).all())
-
     def press(self, event: QMouseEvent) -> None:
-        left = event.button() == Qt.MouseButton.LeftButton
-        self._gesture = "start" if left and self._on_start() else "click" if left else "pan"
-        self._grabbed = self.pointer, self.view
-        if self._gesture == "start":
-            self.store.drag(True)
+        self._gestures.press(left=event.button() == Qt.MouseButton.LeftButton)
 
     def drag(self, event: QMouseEvent) -> None:
-        pressed, view = self._grabbed
-        if self._gesture == "start":
-            self._move_start()
-        elif self._gesture == "pan" or np.abs(self.pointer - pressed).max() > 4:  # type: ignore[operator]
-            self._gesture, self._by_hand = "pan", True
-            self.frame(
-                view.corners + view.data(pressed) - view.data(self.pointer), stretch=self._stretch
-            )
+        self._gestures.drag()
 
     def release(self, event: QMouseEvent) -> None:
-        gesture, self._gesture = self._gesture, ""
-        if gesture == "click":
-            self._move_start()
-        elif gesture == "start":
-            self.store.drag(False)
-
-    def _move_start(self) -> None:
-        scene, state = self.state.scene, self.store.state
-        if (
-            place := self.pointed
-        ) is not None and state.experiment.problem == scene.experiment.problem:
-            self._by_hand = self.plane.kind == "pair"
-            start = self.plane.point(place, scene.trace.path[0])
-            self.store.edit(lambda e: with_start(e, scene.trace.landscape, start), "start")
+        self._gestures.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._track(event)
-        if (fixed := self.pointed) is not None:
-            self._by_hand = True
-            factor = 0.9985 ** float(np.clip(event.angleDelta().y(), -1200, 1200))
-            self.frame(fixed + (self.view.corners - fixed) * factor, stretch=self._stretch)
+        self._gestures.zoom(event.angleDelta().y())

@@ -1,16 +1,12 @@
 """The model against its data. Points can be picked, dragged, added and deleted."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gdviz.common.arrays import Floats
 from gdviz.data.edits import add_row, delete_row, set_values
-from gdviz.data.table import Table
 from gdviz.engine.data_landscape import DataLandscape
-from gdviz.engine.editing import with_table
 from gdviz.gui.plotting.canvas import Canvas, Colour
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
@@ -123,11 +119,11 @@ class FitView(View):
             self.store.set(row=None)
             if event.type() == event.Type.MouseButtonDblClick and self.picture.axes:
                 values = self._pointed_values()
-                self._edit(
+                self.store.edit_table(
                     lambda table: add_row(table, row, values), row=self.picture.design.table.rows
                 )
         elif event.button() == Qt.MouseButton.RightButton:
-            self._edit(lambda table: delete_row(table, row), row=None)
+            self.store.edit_table(lambda table: delete_row(table, row), row=None)
         else:
             self._held = row, self.pointer
             self.store.set(row=row)
@@ -140,7 +136,7 @@ class FitView(View):
             self.store.drag(True)
         if self.state.dragging:
             values = self._pointed_values()
-            self._edit(lambda table: set_values(table, row, values))
+            self.store.edit_table(lambda table: set_values(table, row, values))
 
     def release(self, event: QMouseEvent) -> None:
         self._held = None
@@ -152,7 +148,7 @@ class FitView(View):
             event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
             and (row := self.state.row) is not None
         ):
-            self._edit(lambda table: delete_row(table, row), row=None)
+            self.store.edit_table(lambda table: delete_row(table, row), row=None)
         else:
             event.ignore()
 
@@ -167,6 +163,3 @@ class FitView(View):
             for column, value, places in zip(self.picture.axes, place, digits, strict=True)
             if not (design.classes and column is design.target)
         }
-
-    def _edit(self, change: Callable[[Table], Table], **also: int | None) -> None:
-        self.store.edit(lambda e: with_table(e, change), **also)  # type: ignore[arg-type]

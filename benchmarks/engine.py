@@ -1,0 +1,66 @@
+"""gdviz with no window. Times are in seconds."""
+
+import contextlib
+import time
+from pathlib import Path
+
+import numpy as np
+from shared import best, data, peak_megabytes, serve
+
+import gdviz
+from gdviz.engine.descent import finish
+from gdviz.engine.plane import first_view, plane_for
+from gdviz.engine.swarm import flow
+from gdviz.engine.sweep import sweep_rates
+from gdviz.engine.viewing import Viewing
+from gdviz.maths.threads import single_threaded_blas
+
+
+@single_threaded_blas()
+def iteration(m, n, model, iterations):
+    """One recorded iteration with its cost, after set-up."""
+    course = gdviz.fit(*data(m, n, model), iterations=iterations).trace.course
+    return best(lambda: finish(course), 5) / (iterations + 1)
+
+
+def whole_fit(m, n, model, iterations):
+    X, y = data(m, n, model)
+    return best(lambda: gdviz.fit(X, y, iterations=iterations), 3)
+
+
+@single_threaded_blas()
+def sweep():
+    """200 rates, and one run."""
+    course = gdviz.fit(*data(10_000, 5, "linear"), iterations=1000).trace.course
+    return best(lambda: sweep_rates(course)), best(lambda: finish(course))
+
+
+@single_threaded_blas()
+def swarm_step():
+    trace = gdviz.fit(*data(10_000, 5, "linear"), iterations=300).trace
+    plane = plane_for(trace, Viewing())
+    corners, _ = first_view([trace], plane)
+    return best(lambda: list(flow(trace.course, plane, corners, 10_000)), 3) / 300
+
+
+def write_csv(path, m, n, decimals):
+    import polars
+
+    X, y = data(m, n - 1, "linear")
+    polars.DataFrame(np.column_stack([X, y]), orient="row").write_csv(
+        path, float_precision=decimals
+    )
+
+
+def load(path, reader):
+    """Seconds without the imports, and the process's peak megabytes."""
+    with contextlib.suppress(gdviz.InputError):
+        gdviz.load(Path(__file__).with_name("peers.txt"))  # imports the text reader
+    readers = {"gdviz": gdviz.load, "numpy": lambda p: np.loadtxt(p, delimiter=",", skiprows=1)}
+    began = time.perf_counter()
+    readers[reader](path)
+    return time.perf_counter() - began, peak_megabytes()
+
+
+if __name__ == "__main__":
+    serve(globals())

@@ -1,0 +1,209 @@
+"""Time gdviz beside its alternatives and print a table: `make bench`, or `ARGS="frames loading"`.
+
+Every measurement runs in a new process, on an X server of its own.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from gdviz.common.numbers import show
+from gdviz.engine.races.timing import duration
+
+HERE = Path(__file__).parent
+MILLION = 1_000_000
+
+
+def call(python, script, case, *arguments):
+    command = [python, HERE / script, case, *map(json.dumps, arguments)]
+    return json.loads(subprocess.check_output(command).splitlines()[-1])
+
+
+engine, window = (partial(call, sys.executable, f"{name}.py") for name in ("engine", "window"))
+peer = partial(call, HERE.parent / ".venv-peers" / "bin" / "python", "peers.py")
+
+
+def versus(what, ours, name, theirs, unit=duration):
+    print(
+        f"| {what} | {unit(ours)} | {name}: {unit(theirs)} | {show(theirs / ours, 2)}× |",
+        flush=True,
+    )
+
+
+def alone(what, figure):
+    print(f"| {what} | {figure} | | |", flush=True)
+
+
+def megabytes(size):
+    return f"{size:,.0f} MB"
+
+
+def iterations(folder):
+    plain = peer("formulas", MILLION, 20, "linear", 5)
+    versus(
+        "Linear iteration, 1,000,000 × 20",
+        engine("iteration", MILLION, 20, "linear", 5000),
+        "plain formulas",
+        plain,
+    )
+    versus(
+        "Its whole 1,000-step `gdviz.fit`",
+        engine("whole_fit", MILLION, 20, "linear", 1000),
+        "plain formulas",
+        1000 * plain,
+    )
+    for n in (2, 20):
+        peers = {"plain formulas": peer("formulas", MILLION, n, "logistic", 5)}
+        peers |= {
+            name: peer(case, MILLION, n)
+            for name, case in (
+                ("scikit-learn", "scikit_learn"),
+                ("PyTorch", "pytorch"),
+                ("JAX", "jax"),
+            )
+        }
+        fastest = min(peers, key=peers.get)
+        versus(
+            f"Logistic iteration, 1,000,000 × {n}",
+            engine("iteration", MILLION, n, "logistic", 20),
+            fastest,
+            peers[fastest],
+        )
+    for model in ("linear", "logistic"):
+        case = 100, 2, model, 20_000
+        versus(
+            f"{model.title()} iteration, 100 rows",
+            engine("iteration", *case),
+            "plain formulas",
+            peer("formulas", *case),
+        )
+    sweep, single = engine("sweep")
+    alone("Sweep of 200 rates, linear", f"{sweep / single:.1f} single runs")
+    alone("Swarm of 10,000 starts, linear", f"{1 / engine('swarm_step'):,.0f} steps/s")
+
+
+def contours(folder):
+    for m in (150, 10_000, 100_000):
+        (ours, our_peak), (theirs, their_peak) = (
+            window("first_contour", m),
+            peer("orange_contour", m),
+        )
+        versus(f"First contour, logistic, {m:,} rows", ours, "Orange", theirs)
+    versus("Peak memory of that window", our_peak, "Orange", their_peak, megabytes)
+
+
+def frames(folder):
+    theirs = peer("matplotlib_frame")
+    for length in (1000, MILLION):
+        versus(
+            f"One frame, 3 runs of {length:,} iterations",
+            window("frame", length),
+            "matplotlib",
+            theirs,
+        )
+    for what, *case in (
+        ("100 rows", 100, 1, "linear", {"iterations": 3 * MILLION, "lr": 1e-5}),
+        ("noisy batches of 1", 100, 1, "linear", {"iterations": MILLION, "batch_size": 1}),
+        ("logistic, 100,000 rows", 100_000, 2, "logistic", {"iterations": 100_000}),
+    ):
+        rate, gap, pause = window("playing", *case)
+        alone(
+            f"Playing at full speed, {what}",
+            f"{rate:.0f} frames/s; 99% of gaps under {duration(gap)}; pause {duration(pause)}",
+        )
+    for model in ("linear", "logistic"):
+        alone(f"Dragging α, {model}, 100 rows, 500 iterations", duration(window("dragging", model)))
+    alone("Idle window", f"{window('idle'):.1%} of a core")
+
+
+def starting(folder):
+    def since_launch(ask):
+        return min(-time.time() + ask() for _ in range(5))
+
+    ours, bare = (
+        since_launch(partial(call, sys.executable, "startup.py", name))
+        for name in ("gdviz", "pyqtgraph")
+    )
+    versus("Start to first contour", ours, "bare pyqtgraph", bare)
+    versus("The same", ours, "Orange", since_launch(partial(peer, "orange_start")))
+
+
+def loading(folder):
+    path = str(folder / "data.csv")
+    engine("write_csv", path, MILLION, 10, 6)
+    ours, peak = min(engine("load", path, "gdviz") for _ in range(3))
+    versus("Loading a 1,000,000 × 10 CSV", ours, "pandas", peer("pandas_load", path))
+    versus("The same", ours, "numpy.loadtxt", engine("load", path, "numpy")[0])
+    versus("The same", ours, "Orange", peer("orange_load", path))
+    alone("Its peak memory", f"{peak / 80:.1f} × the matrix")
+    for what, *arguments in (
+        ("`gdviz fit --example iris`", "fit", "--example", "iris"),
+        ("`gdviz fit` on that CSV", "fit", path),
+        (
+            "`gdviz export` of all views as PNG",
+            "export",
+            "--example",
+            "homes",
+            "-o",
+            folder / "a.png",
+        ),
+    ):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "gdviz", *arguments], check=True, capture_output=True)
+        alone(what, duration(time.perf_counter() - began))
+
+
+def scale(folder):
+    for m, n, model, length in (
+        (MILLION, 10, "logistic", None),
+        (10 * MILLION, 10, "logistic", None),
+        (10 * MILLION, 10, "linear", None),
+        (209, 12_288, "logistic", None),
+        (100, 2, "linear", MILLION),
+    ):
+        first, stall, peak = window("large", m, n, model, length)
+        what = f"Window, {model}, {m:,} × {n:,}" + (f", {length:,} iterations" if length else "")
+        alone(
+            what,
+            f"contour in {duration(first)}; longest stall {duration(stall)}; {megabytes(peak)}",
+        )
+    alone(
+        "Peak memory after 100 and 400 loads and runs", ", ".join(map(megabytes, window("lecture")))
+    )
+
+
+def main(names):
+    groups = iterations, contours, frames, starting, loading, scale
+    screen = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-noreset",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        "1600x900x24",
+    ]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        os.environ.update(DISPLAY=f":{server.stdout.readline().strip()}", QT_QPA_PLATFORM="xcb")
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+        print("| What | gdviz | Beside | Ratio |\n|---|---|---|---|")
+        try:
+            for group in groups:
+                if group.__name__ in names or not names:
+                    group(Path(folder))
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

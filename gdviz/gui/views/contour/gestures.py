@@ -1,0 +1,61 @@
+"""The mouse on the contour: move the start, pan and zoom."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdviz.engine.planning import with_start
+
+if TYPE_CHECKING:
+    from gdviz.gui.views.contour import ContourView
+
+GRIP = 16  # pixels around the start
+SLACK = 4  # pixels that a click may wander
+
+
+class Gestures:
+    def __init__(self, contour: "ContourView") -> None:
+        self._contour = contour
+        self.doing = ""  # "start", "click" or "pan"
+
+    @property
+    def on_start(self) -> bool:
+        contour = self._contour
+        start = contour.view.pixels(contour.plane.project(contour.state.scene.trace.path[0]))
+        return contour.pointer is not None and bool((np.abs(start - contour.pointer) < GRIP).all())
+
+    def press(self, *, left: bool) -> None:
+        contour = self._contour
+        self.doing = "pan" if not left else "start" if self.on_start else "click"
+        self._pressed, self._view = np.array(contour.pointer), contour.view
+        if self.doing == "start":
+            contour.store.drag(True)
+
+    def drag(self) -> None:
+        pointer, view = self._contour.pointer, self._view
+        if self.doing == "start":
+            self._move_start()
+        elif self.doing == "pan" or np.abs(np.array(pointer) - self._pressed).max() > SLACK:
+            self.doing = "pan"
+            self._contour.look_at(view.corners + view.data(self._pressed) - view.data(pointer))
+
+    def release(self) -> None:
+        done, self.doing = self.doing, ""
+        if done == "click":
+            self._move_start()
+        elif done == "start":
+            self._contour.store.drag(False)
+
+    def zoom(self, turn: int) -> None:
+        contour = self._contour
+        if (fixed := contour.pointed) is not None:
+            factor = 0.9985 ** min(max(turn, -1200), 1200)
+            contour.look_at(fixed + (contour.view.corners - fixed) * factor)
+
+    def _move_start(self) -> None:
+        contour = self._contour
+        scene, place = contour.state.scene, contour.pointed
+        if place is not None and contour.store.state.experiment.space == scene.experiment.space:
+            contour.by_hand = contour.plane.kind == "pair"  # other planes turn with the path
+            start = contour.plane.point(place, scene.trace.path[0])
+            contour.store.edit(lambda e: with_start(e, scene.trace.landscape, start), "start")

@@ -1,0 +1,62 @@
+"""The dataset as a table that can be typed into."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+
+from gdviz.data.edits import add_row, delete_row, type_cell
+from gdviz.data.table import Table
+from gdviz.engine.wording import column_line
+from gdviz.gui.presenter import Presenter
+from gdviz.gui.state import State
+from gdviz.gui.store import Store
+from gdviz.gui.widgets.grid import Cells, Grid
+
+
+class DataGrid(Grid, Presenter):
+    def __init__(self, store: Store) -> None:
+        super().__init__("Data", 76)
+        self.picked.connect(lambda row, _: store.set(row=row))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for text, act in (("Add a row like this", self._add), ("Delete this row", self._delete)):
+            action = QAction(text, self)
+            action.triggered.connect(act)
+            self.addAction(action)
+        self.watch(store)
+
+    def present(self, state: State) -> None:
+        if table := state.experiment.table:
+            if self.changed("cells", table):
+                self.show_cells(self._cells(table))
+            self.follow_row(state.row if (state.row or 0) < table.rows else None)
+
+    def _cells(self, table: Table) -> Cells:
+        def cell(row: int, j: int) -> float | str:
+            column = table.columns[j]
+            value = column.values[row]
+            return value if column.kind == "number" and value == value else column.label(value)
+
+        def edit(row: int, j: int, text: str) -> None:
+            self.store.edit_table(lambda now: type_cell(now, row, now.columns[j], text))
+
+        return Cells(
+            list(table.names),
+            table.rows,
+            cell,
+            row_name=lambda row: f"{row + 1:,}",
+            header_tip=lambda j: column_line(table.columns[j]),
+            edit=edit,
+            digits=7,
+            padded=False,
+        )
+
+    def _add(self) -> None:
+        if (row := self.currentIndex().row()) >= 0:
+            self.store.edit_table(
+                partial(add_row, like=row, values={}), row=self.model().rowCount()
+            )
+
+    def _delete(self) -> None:
+        if (row := self.currentIndex().row()) >= 0:
+            self.store.edit_table(partial(delete_row, row=row), row=None)
