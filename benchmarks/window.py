@@ -34,7 +34,7 @@ class Watched:
     def until(self, done):
         """Run the event loop, and return how long that took."""
         began, loop = time.perf_counter(), QEventLoop()
-        timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(
             lambda: (self.turns.append(time.perf_counter()), done() and loop.quit())
         )
@@ -86,7 +86,7 @@ def frame(iterations):
 
 
 def playing(m, n, model, options):
-    """Frames a second, the event loop's 99th-percentile gap and the time to pause, at full speed."""
+    """At full speed: frames a second, the 99th-percentile gap, and the time to pause."""
     experiment = open_experiment(*data(m, n, model), **options)
     with opened(experiment) as watched:
         watched.store.view(speed=None)

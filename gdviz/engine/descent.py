@@ -67,7 +67,7 @@ class _Recorder:
         )
         self.planned = self.most if course.iterations is not None else min(self.most, OPEN_ENDED)
         # Fixed in advance, not by the clock, so that the same run rounds the same way.
-        self.chunk = int(np.clip(1e7 / work, 1, 256))
+        self.chunk = int(np.clip(1e7 / work, 1, 32 if course.stage.batch_size else 128))
         length = self.most + 1
         self.path, self.gradients = np.empty((length, size)), np.empty((length, size))
         names = {name for stage in course.stages for name in stage.optimizer.memory}

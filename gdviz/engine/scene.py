@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 from gdviz.common.progress import Cancelled, listening, report
 from gdviz.engine.course import Course
@@ -30,14 +31,14 @@ class Scene:
     def trace(self) -> Trace:
         return self.traces[self.experiment.selected]
 
-    @property
+    @cached_property
     def shown(self) -> list[tuple[Run, Trace]]:
         """The visible runs, the selected one last so that it is drawn on top."""
         pairs = list(zip(self.experiment.runs, self.traces, strict=True))
         pairs.append(pairs.pop(self.experiment.selected))
         return [(run, trace) for run, trace in pairs if run.visible]
 
-    @property
+    @cached_property
     def last(self) -> int:
         return max(self.trace.last, *(trace.last for _, trace in self.shown), 0)
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from gdviz.common.errors import InputError
 from gdviz.common.progress import Cancelled, listening
+from gdviz.gui.priority import give_way
 
 
 class Job(QObject):
@@ -65,10 +66,12 @@ class Job(QObject):
             nonlocal told
             if cancelled.is_set() or (delivered and ticket is not self._latest):
                 raise Cancelled
+            give_way()
             if self._on_progress and time.monotonic() - told > 0.05:
                 told = time.monotonic()
                 self._posted.emit(cancelled, self._on_progress, fraction)
 
+        give_way()
         if ticket is not self._latest:
             return
         try:

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from gdviz.gui.priority import claim
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 
@@ -50,6 +51,7 @@ class _Watch(QObject):
 
     def _present(self) -> None:
         if self._presenter.isVisible():
+            claim()
             self._presenter.present(self._store.state)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

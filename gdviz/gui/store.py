@@ -13,6 +13,7 @@ from gdviz.engine.scene import Descents, Scene
 from gdviz.engine.sweep import tuned
 from gdviz.gui.history import History, Moment
 from gdviz.gui.jobs import Job
+from gdviz.gui.priority import claim
 from gdviz.gui.state import Message, Origin, State, Task
 from gdviz.gui.worker import Worker
 
@@ -45,6 +46,7 @@ class Store(QObject):
     def set(self, **changes: Any) -> None:
         """Change what is not part of the experiment."""
         self.state = state = replace(self.state, **changes)
+        claim()
         self._worker.follow(state.experiment, state.cursor)
         self.changed.emit(state)
 

@@ -40,13 +40,7 @@ class Theme:
     zoom: float = 1.0  # of type and lines
 
     def font(self, pixels: float = 13, *, bold: bool = False) -> QFont:
-        font = QFont(_family())
-        font.setPixelSize(round(pixels * self.zoom))
-        font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that numbers hold still
-        font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" is drawn as "2×3"
-        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        return font
+        return _font(round(pixels * self.zoom), bold)
 
 
 LIGHT = Theme(
@@ -106,6 +100,17 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(_family())
+    font.setPixelSize(pixels)
+    font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that numbers hold still
+    font.setFeature(QFont.Tag("calt"), 0)  # or "2x3" is drawn as "2×3"
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
 
 
 @cache

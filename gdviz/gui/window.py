@@ -22,6 +22,7 @@ from gdviz.gui.panels.transport import Transport
 from gdviz.gui.player import Player
 from gdviz.gui.preferences import Preferences
 from gdviz.gui.presenter import Presenter
+from gdviz.gui.priority import claim
 from gdviz.gui.recovery import Recovery
 from gdviz.gui.sources import Sources
 from gdviz.gui.state import State
@@ -96,6 +97,8 @@ class MainWindow(QMainWindow, Presenter):
         self.store.set(maximised=None) if self.store.state.maximised else self.toggle_presenting()
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            claim()
         # A control reached with Tab keeps its own keys; otherwise they drive the run.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focus = self.focusWidget()

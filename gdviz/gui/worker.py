@@ -8,8 +8,9 @@ from PySide6.QtCore import QThread, Signal
 from gdviz.common.progress import Cancelled, listening
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.scene import Descents
+from gdviz.gui.priority import give_way
 
-FIRST_SCENE = 0.015  # seconds: most classroom runs are whole by then
+FIRST_SCENE = 0.02  # seconds: most classroom runs are whole by then
 LATER_SCENES = 0.05
 
 
@@ -68,6 +69,8 @@ class Worker(QThread):
             with listening(still_wanted):
                 self._descents.switch(wanted)
         while self._descents.behind(self._cursor):
+            if not fresh:
+                give_way()
             self._descents.advance(self._cursor)
             if time.monotonic() > until or (not fresh and self._wanted is not wanted):
                 break

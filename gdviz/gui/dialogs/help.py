@@ -3,7 +3,7 @@
 import html
 import traceback
 from collections.abc import Iterable
-from importlib.metadata import version
+from importlib import metadata
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
@@ -45,7 +45,10 @@ def show_about(window: QWidget) -> None:
     dialog = Dialog(window, "About gdviz")
     about = "Watch gradient descent at work on your own data.\nMIT licence. Set in Inter (OFL)."
     dialog.fill(
-        label(f"gdviz {version('gdviz')}", "title"), label(about), accept="Close", cancel=False
+        label(f"gdviz {metadata.version('gdviz')}", "title"),
+        label(about),
+        accept="Close",
+        cancel=False,
     )
     dialog.open()
 
@@ -54,7 +57,7 @@ def show_crash(window: QWidget, error: BaseException) -> None:
     """One report at a time: a fault in painting would otherwise raise one a frame."""
     if window.findChild(Dialog, "crash"):
         return
-    details = f"gdviz {version('gdviz')}\n" + "".join(traceback.format_exception(error))
+    details = f"gdviz {metadata.version('gdviz')}\n" + "".join(traceback.format_exception(error))
     dialog = Dialog(window, "Something went wrong")
     dialog.setObjectName("crash")
     text = described(QPlainTextEdit(details, readOnly=True), "Details")

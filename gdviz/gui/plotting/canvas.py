@@ -1,5 +1,6 @@
 """Drawing in data coordinates. Qt only ever sees pixels near the view: far ones crash it."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,19 @@ from gdviz.gui.plotting.geometry import Viewport, clip_segments, thin
 from gdviz.gui.theme import Theme, faded
 
 Colour: TypeAlias = str | QColor
+
+NEAR = 5000  # pixels within which Qt can be trusted to clip
+_NO_BRUSH = Qt.BrushStyle.NoBrush
+_STAR = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([12, 5.4], 5)
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str | int, width: float, dashed: bool) -> QPen:
+    paint = QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour)
+    pen = QPen(paint, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        pen.setDashPattern([3, 4] if width < 1.5 else [2, 3])
+    return pen
 
 
 class Canvas:
@@ -26,21 +40,28 @@ class Canvas:
         painter.setClipRect(self.rect)
 
     def pen(self, colour: Colour, width: float = 1, *, dashed: bool = False) -> None:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = QPen(QColor(colour), width * self.theme.zoom, style, Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([3, 4] if width < 1.5 else [2, 3])
-        self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        name = colour if isinstance(colour, str) else colour.rgba()
+        self.painter.setPen(_pen(name, width * self.theme.zoom, dashed))
+        self.painter.setBrush(_NO_BRUSH)
 
-    def line(self, points: Any, colour: Colour, width: float = 1, *, dashed: bool = False) -> None:
-        pixels = thin(self.viewport.pixels(points))
+    def line(
+        self,
+        points: Any,
+        colour: Colour,
+        width: float = 1,
+        *,
+        dashed: bool = False,
+        ink: float = 150_000,
+    ) -> None:
+        """`ink` bounds the length, in pixels, and so the time."""
         self.pen(colour, width, dashed=dashed)
-        if len(pixels) < 200 and self._near(pixels, 1000).all() and (dashed or len(pixels) == 2):
-            self.painter.drawPolyline([QPointF(x, y) for x, y in pixels.tolist()])
-        else:
-            self._stroke(pixels[:-1], pixels[1:])
+        if len(points) == 2 or (dashed and len(points) < 200):
+            corners = [self.viewport.pixel(point) for point in points]
+            if all(abs(x) < NEAR and abs(y) < NEAR for x, y in corners):
+                self.painter.drawPolyline([QPointF(*corner) for corner in corners])
+                return
+        pixels = thin(self.viewport.pixels(points), ink)
+        self._stroke(pixels[:-1], pixels[1:])
 
     def segments(self, starts: Any, ends: Any, colour: Colour, width: float = 1) -> None:
         self.pen(colour, width)
@@ -71,12 +92,9 @@ class Canvas:
 
     def spot(self, point: Any) -> QPointF | None:
         """The pixel at `point`, if it is in view."""
-        x, y = self.viewport.pixels(point).tolist()
-        return (
-            QPointF(x, y)
-            if self.rect.adjusted(-9, -9, 9, 9).contains(x, y) and x == x and y == y
-            else None
-        )
+        (x, y), (left, top, width, height) = self.viewport.pixel(point), self.viewport.area
+        inside = left - 9 < x < left + width + 9 and top - 9 < y < top + height + 9
+        return QPointF(x, y) if inside else None
 
     def marker(self, point: Any, fill: Colour | None, rim: Colour, radius: float = 6) -> None:
         if (spot := self.spot(point)) is not None:
@@ -87,10 +105,9 @@ class Canvas:
 
     def star(self, point: Any) -> None:
         if (spot := self.spot(point)) is not None:
-            turns = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([12, 5.4], 5)
             self.pen("#4a3b00")
             self.painter.setBrush(QColor(self.theme.star))
-            self._polygon(spot, turns)
+            self._polygon(spot, _STAR)
 
     def arrow(
         self, tail: Any, move: Any, colour: Colour, label: str = "", length: float = 0

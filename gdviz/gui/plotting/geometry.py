@@ -9,6 +9,7 @@ import numpy as np
 from gdviz.common.arrays import Floats, Indices
 
 MOST_SEGMENTS = 1500
+SEGMENT_INK = 30  # a segment takes as long as this many pixels, before its length counts
 LARGEST = 1e305
 
 
@@ -32,6 +33,17 @@ class Viewport:
     @np.errstate(all="ignore")
     def pixels(self, points: Any) -> Floats:
         return self._origin + (points - self.corners[0]) / self._size * self._extent  # type: ignore[no-any-return]
+
+    def pixel(self, point: Any) -> tuple[float, float]:
+        """For one point, without NumPy's overhead."""
+        (x0, y0), (x1, y1) = self._plain
+        left, top, width, height = self.area
+        x, y = float(point[0]), float(point[1])
+        return left + (x - x0) / (x1 - x0) * width, top + (y1 - y) / (y1 - y0) * height
+
+    @cached_property
+    def _plain(self) -> list[list[float]]:
+        return list(self.corners.tolist())
 
     @np.errstate(all="ignore")
     def pixel_moves(self, moves: Any) -> Floats:
@@ -72,16 +84,18 @@ def spread_out(first: int, last: int, most: int = 4 * MOST_SEGMENTS) -> Indices 
 
 
 @np.errstate(all="ignore")
-def thin(pixels: Floats) -> Floats:
-    """Drop points that share a pixel with the one before, and more if there are still too many."""
+def thin(pixels: Floats, ink: float) -> Floats:
+    """Drop points that share a pixel with the one before, and more if the line would still have
+    too many of them or be longer than `ink` pixels."""
     if len(pixels) < 8:
         return pixels
     cells = pixels.round()
-    kept = np.concatenate([[True], (cells[1:-1] != cells[:-2]).any(axis=1), [True]])
-    pixels = pixels[kept]
-    if len(pixels) <= MOST_SEGMENTS:
+    pixels = pixels[np.concatenate([[True], (cells[1:-1] != cells[:-2]).any(axis=1), [True]])]
+    lengths = np.fmin(np.abs(np.diff(pixels, axis=0)).max(axis=1), 1000)
+    most = max(min(MOST_SEGMENTS, int(ink / (lengths.mean() + SEGMENT_INK))), 6)
+    if len(lengths) <= most:
         return pixels  # type: ignore[no-any-return]
-    head = MOST_SEGMENTS // 3
+    head = most // 3
     stride = (len(pixels) // (2 * head) + 1) | 1  # odd, so that a zigzag stays one
     return np.vstack([pixels[:head], pixels[head:-1:stride], pixels[-1:]])
 

@@ -21,7 +21,7 @@ from gdviz.gui.store import Store
 from gdviz.gui.views.contour.flock import Flock
 from gdviz.gui.views.contour.gestures import Gestures
 from gdviz.gui.views.contour.ground import Ground
-from gdviz.gui.views.contour.painting import paint_arrows, paint_path, places
+from gdviz.gui.views.contour.painting import MOST_DOTS, paint_arrows, paint_path, places
 from gdviz.gui.widgets.controls import icon_button
 from gdviz.gui.widgets.plane_picker import PlanePicker
 
@@ -149,9 +149,9 @@ class ContourView(View):
             last = max(
                 min(last, int((trace.costs > 1e3 * abs(trace.costs[0])).argmax()) or last), first
             )
-        most = min(6000, 2_000_000 // trace.path.shape[1])
+        most = min(6000 if first < MOST_DOTS else 1000, 2_000_000 // trace.path.shape[1])
         points = places(self.state, self.plane, trace, spread_out(first, last, most))
-        paint_path(canvas, points, self.theme.runs[run.colour], strong)
+        paint_path(canvas, points, self.theme.runs[run.colour], first, strong)
 
     def paint_live(self, canvas: Canvas) -> None:
         state, plane, theme = self.state, self.plane, self.theme

@@ -73,7 +73,7 @@ class Bands:
             points = low + nodes * step
             free = (np.abs(points - centre) < half - 34 * zoom).all(axis=1)
             free &= (nodes % 1 != 0).any(axis=1)  # not the edge of an undefined region
-            candidates = np.flatnonzero(free[1:-1])[::3] + 1
+            candidates = np.flatnonzero(free[1:-1])[:: max(free.sum() // 50, 1)] + 1
             clear = np.linalg.norm(points[candidates, None] - np.vstack([shun, *taken]), axis=2)
             candidates = candidates[np.fmin.reduce(clear, axis=1) > 36 * zoom]
             if not len(candidates):

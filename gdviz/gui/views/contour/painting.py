@@ -10,6 +10,8 @@ from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.state import PHASES, State
 from gdviz.gui.theme import faded
 
+MOST_DOTS = 150  # iterations that are marked
+
 
 def places(state: State, plane: Plane, trace: Trace, iterations: int | slice | Indices) -> Floats:
     """Any run's iterations on the selected run's plane, in that run's units."""
@@ -17,12 +19,15 @@ def places(state: State, plane: Plane, trace: Trace, iterations: int | slice | I
     return plane.project(trace.landscape.units.convert(trace.path[iterations], units))
 
 
-def paint_path(canvas: Canvas, points: Floats, colour: str, strong: bool) -> None:
-    canvas.line(points, colour if strong else faded(colour, 0.45), 2 if strong else 1)
-    early = points[:150]
-    with np.errstate(all="ignore"):
-        apart = np.hypot(*canvas.viewport.pixel_moves(np.diff(early, axis=0)).T) > 9
-    canvas.dots(early[1:][apart], colour if strong else faded(colour, 0.5), 5.5 if strong else 3.5)
+def paint_path(canvas: Canvas, points: Floats, colour: str, first: int, strong: bool) -> None:
+    """A stretch added to a long path, as happens every frame, gets less ink than a whole one."""
+    shade = colour if strong else faded(colour, 0.45)
+    canvas.line(points, shade, 2 if strong else 1, ink=150_000 if first < MOST_DOTS else 6000)
+    if first < MOST_DOTS:
+        early = points[: MOST_DOTS - first + 1]
+        with np.errstate(all="ignore"):
+            apart = np.hypot(*canvas.viewport.pixel_moves(np.diff(early, axis=0)).T) > 9
+        canvas.dots(early[1:][apart], shade, 5.5 if strong else 3.5)
 
 
 def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:

@@ -38,6 +38,9 @@ class FitView(View):
 
     def absorb(self, state: State) -> None:
         landscape = state.scene.trace.landscape
+        optimum = state.scene.trace.optimum
+        if self.changed("optimum", optimum and optimum.theta.tobytes()):
+            self.refresh()
         rebuilt = self.changed("picture", landscape)
         if rebuilt:
             self.picture = picture_for(landscape) if isinstance(landscape, DataLandscape) else None
@@ -70,6 +73,8 @@ class FitView(View):
 
     def paint_still(self, canvas: Canvas) -> None:
         if self.picture:
+            if optimum := self.state.scene.trace.optimum:
+                self.picture.paint_optimum(canvas, optimum.theta)
             self.picture.paint_still(canvas)
 
     def paint_live(self, canvas: Canvas) -> None:

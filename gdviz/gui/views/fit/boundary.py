@@ -58,12 +58,13 @@ class Boundary(ColumnPicture):
                 points[[0, -1]] if straight else points[:: 1 + dashed], colour, width, dashed=dashed
             )
 
+    def paint_optimum(self, canvas: Canvas, theta: Floats) -> None:
+        self._paint_boundary(canvas, theta, canvas.theme.muted, 1, dashed=True)
+
     @np.errstate(all="ignore")
     def paint_live(self, canvas: Canvas, state: State) -> None:
         selected, theme = state.scene.trace, canvas.theme
         phase = None if state.phase is None else PHASES[state.phase]
-        if selected.optimum:
-            self._paint_boundary(canvas, selected.optimum.theta, theme.muted, 1, dashed=True)
         if phase == "Error":
             few = self.places(self.shown[:300])
             errors = self.landscape.dataset.loss.slope(

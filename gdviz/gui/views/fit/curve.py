@@ -40,12 +40,13 @@ class Curve(ColumnPicture):
             [self._across, self.landscape.dataset.loss.predict(theta @ self._features)]
         )
 
+    def paint_optimum(self, canvas: Canvas, theta: Floats) -> None:
+        canvas.line(self._curve(theta), canvas.theme.muted, dashed=True)
+
     @np.errstate(all="ignore")
     def paint_live(self, canvas: Canvas, state: State) -> None:
         selected, theme = state.scene.trace, canvas.theme
         phase = None if state.phase is None else PHASES[state.phase]
-        if selected.optimum:
-            canvas.line(self._curve(selected.optimum.theta), theme.muted, dashed=True)
         if state.scene.experiment.run.visible:
             predicted = self.landscape.dataset.loss.predict(
                 self.parameters(selected, state.t) @ self._few_features

@@ -41,6 +41,7 @@ class Picture(ABC):
 
     def reframed(self, corners: Floats) -> None: ...  # noqa: B027
     def paint_under(self, canvas: Canvas, state: State) -> None: ...  # noqa: B027
+    def paint_optimum(self, canvas: Canvas, theta: Floats) -> None: ...  # noqa: B027
     def paint_still(self, canvas: Canvas) -> None: ...  # noqa: B027
 
     @abstractmethod
