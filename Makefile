@@ -24,8 +24,8 @@ bench: .venv/.installed .venv-peers/.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 screenshots: .venv/.installed
-	@scripts/system-packages $(RUN_PACKAGES)
-	$(BIN)/python scripts/screenshots.py
+	@scripts/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES) xauth
+	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python scripts/screenshots.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gdviz needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'

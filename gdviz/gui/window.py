@@ -32,7 +32,7 @@ from gdviz.gui.theme import dress, icon
 from gdviz.gui.workspace import Workspace
 
 PRESENTING_ZOOM = 1.45
-FRAME = QSize(0, 40)  # room for the title bar
+ROOMY = QSize(1500, 920)
 _CONTROL_KEYS = {Qt.Key[f"Key_{name}"] for name in ("Space", "Left", "Right", "Home", "End")}
 
 
@@ -71,7 +71,9 @@ class MainWindow(QMainWindow, Presenter):
         )
         self.page = self.workspace.page
         self.setCentralWidget(self.workspace)
-        self.resize(QSize(1500, 920).boundedTo(self.screen().availableSize() - FRAME))
+        self.resize(ROOMY.boundedTo(self.screen().availableSize()))
+        if self.size() != ROOMY:
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # which leaves room for its title
         self.restoreGeometry(preferences.layout("window"))
         self.workspace.restore(preferences)
         self.workspace.setFocus()

@@ -63,6 +63,7 @@ class Workspace(QWidget, Presenter):
             self.splitters["side"].setVisible(bool(shown & {"model", "progress"}))
             self.splitters["plots"].setVisible(shown != {"numbers"})
             self._forms.setStretch(0, int("model" not in hidden))  # the table takes spare room
+            self._forms.setStretch(2, int("model" in hidden))
             self.sidebar.setVisible(not state.presenting and len(shown) > 1)
 
     def page(self, name: str) -> QWidget:

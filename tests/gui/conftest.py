@@ -31,8 +31,8 @@ def settle(qtbot):
         def quiet():
             state = window.store.state
             waiting = not state.scene.finished and state.cursor > state.scene.last
-            busy = any(job.busy for job in window.findChildren(Job))
-            return state.settled and not (waiting or busy)
+            busy = [job.parent() for job in window.findChildren(Job) if job.busy]
+            assert state.settled and not waiting and not busy
 
         qtbot.waitUntil(quiet, timeout=30_000)
         window.grab()
@@ -50,6 +50,7 @@ def launch(qtbot, settle, monkeypatch):
     def launch(*args, **options):
         window = open_window(open_experiment(*args, **options))
         windows.append(window)
+        window.showNormal()
         window.resize(1280, 720)
         qtbot.waitActive(window)
         settle(window)
@@ -64,8 +65,8 @@ def launch(qtbot, settle, monkeypatch):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()
-    shared_pool = "gdviz-maths"
-    assert not [t for t in set(threading.enumerate()) - threads if shared_pool not in t.name]
+    lasting = "gdviz-maths", "Dummy"  # the shared pool, and Python's record of a QThread
+    assert not [t for t in set(threading.enumerate()) - threads if not t.name.startswith(lasting)]
 
 
 @pytest.fixture

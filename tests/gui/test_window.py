@@ -278,7 +278,7 @@ def test_a_dropped_file_opens_and_is_remembered(window, tmp_path, settle):
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     )
     assert settle(window).experiment.problem.model == "logistic"
-    assert window.data.features.text() == "age<30 && up"
+    assert window.data.features.currentText() == "age<30 & up"
     assert window.preferences.recent == [path]
 
 
@@ -326,7 +326,7 @@ def test_cancelling_made_up_data_brings_back_the_old(window, settle):
 def test_features_and_classes_can_be_picked(launch, settle):
     window = launch(example="iris")
     picker = window.data.features
-    picker.menu().aboutToShow.emit()
+    picker.showPopup()
     picker.search.setText("sepal w")
     picker.list.clicked.emit(picker.list.model().index(0))
     choose(window.data.negative, "the rest")
@@ -340,6 +340,8 @@ def test_one_run_diverging_does_not_disturb_the_others(window, enter, settle):
     enter(window, window.hyperparameters.form.fields["lr"], "50")
     window.store.show_page("standings")
     assert settle(window).scene.traces[0] is first
+    tabs = window.workspace.decks["numbers"].findChild(QTabBar)
+    assert tabs.tabText(tabs.currentIndex()) == "Runs" and tabs.tabRect(tabs.currentIndex()).width()
     assert [row[3] for row in cells(window.page("standings"))] == ["converged", "diverged"]
 
 

@@ -25,13 +25,13 @@ class Scale:
             ticks = _round_ticks(low, high, most, self.whole)
             return [(value, text.lstrip("−") if self.mirrored else text) for value, text in ticks]
         low, high = max(low, -307), min(high, 308)
-        if high - low < 1:
+        if high - low < 0.8:
             plain = _round_ticks(10**low, 10**high, most, False)
             return [(math.log10(value), text) for value, text in plain if value > 0]
-        if high - low > most / 2:
+        if high - low > max(most / 2, 2):
             powers = _round_ticks(low, high, most, True)
             return [(power, show(10.0**power, 1)) for power, _ in powers]
-        leads = (1, 2, 5) if high - low < most / 3 else (1, 3)
+        leads = (1, 2, 5) if high - low < max(most / 3, 1.1) else (1, 3)
         values = [n * 10.0**k for k in range(math.floor(low), math.ceil(high)) for n in leads]
         return [(math.log10(v), show(v, 1)) for v in values if low <= math.log10(v) <= high]
 

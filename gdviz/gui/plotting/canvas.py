@@ -175,7 +175,7 @@ class Canvas:
         self.painter.drawRoundedRect(box, 5, 5)
 
     def legend(self, entries: list[tuple[str, Colour, str]], *, flat: bool = False) -> None:
-        """Entries are a name, a colour and a mark: "line", "dashed", "dot" or "square"."""
+        """Entries are a name, a colour and a mark: line, dashed, dot, square or ring."""
         font, zoom = self.theme.font(11.5), self.theme.zoom
         metrics = QFontMetricsF(font)
         names = [metrics.elidedText(e[0], Qt.TextElideMode.ElideRight, 170 * zoom) for e in entries]
@@ -195,7 +195,9 @@ class Canvas:
         for i, (name, (_, colour, mark)) in enumerate(zip(names, entries, strict=True)):
             x = box.left() + 14 * zoom + sum(widths[:i]) * flat
             y = box.top() + 1 + (0.5 if flat else i + 0.5) * pitch
-            if mark in ("dot", "square"):
+            if mark == "ring":
+                self.marker(self.viewport.data((x, y)), None, colour, 3)
+            elif mark in ("dot", "square"):
                 self.dots(self.viewport.data((x, y)), colour, 6.5, square=mark == "square")
             else:
                 self.pen(colour, 1.2 if mark == "dashed" else 2.2, dashed=mark == "dashed")

@@ -8,12 +8,16 @@ from gdviz.gui.plotting.canvas import Canvas, Colour
 from gdviz.gui.state import State
 
 
-def paint_start(canvas: Canvas, place: Floats, hint: str) -> None:
+def paint_start(canvas: Canvas, place: Floats, hint: str, heading: Floats | None = None) -> None:
+    """The hint keeps out of the way of a first step in the direction `heading`."""
     canvas.marker(place, canvas.theme.card, canvas.theme.ink, 7)
     if (spot := canvas.spot(place)) is not None:
         zoom = canvas.theme.zoom
-        below = spot.y() < canvas.rect.bottom() - 30 * zoom
-        side = (0, 1) if below else (1 if spot.x() < canvas.rect.left() + 110 * zoom else -1, 0)
+        dx, dy = (0, -1) if heading is None else canvas.viewport.pixel_moves(heading).tolist()
+        room = canvas.rect.adjusted(110 * zoom, 50 * zoom, -110 * zoom, -30 * zoom)
+        sides = {(0, 1): spot.y() < room.bottom(), (0, -1): spot.y() > room.top()}
+        sides |= {(-1, 0): spot.x() > room.left(), (1, 0): spot.x() < room.right()}
+        side = min(sides, key=lambda side: (not sides[side], side[0] * dx + side[1] * dy))
         canvas.label(spot + QPointF(*side) * 11 * zoom, hint, canvas.theme.ink, side)
 
 

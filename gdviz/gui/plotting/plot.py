@@ -104,7 +104,7 @@ class Plot(pg.GraphicsView):
     @np.errstate(all="ignore")
     def _arrange(self) -> None:
         zoom, metrics = self.theme.zoom, QFontMetricsF(self.theme.font(11))
-        height = max(self.height() - 6 - 38 * zoom, 20)
+        height = max(self.height() - 6 - 35 * zoom, 20)
         left = 54 * zoom
         for _ in range(2):  # the labels' width decides the room, and the room the labels
             width = max(self.width() - left - 12, 20)
@@ -113,7 +113,7 @@ class Plot(pg.GraphicsView):
                 shape = np.array([width, height * self._stretch])
                 half = shape * ((corners[1] - corners[0]) / shape).max() / 2
                 corners = drawable(corners.mean(axis=0) + np.outer([-1, 1], half))
-            self._ticks[1] = self._scales[1].ticks(corners[:, 1], height / (34 * zoom))
+            self._ticks[1] = self._scales[1].ticks(corners[:, 1], height / (30 * zoom))
             widest = max((metrics.horizontalAdvance(text) for _, text in self._ticks[1]), default=0)
             used, left = left, max(left, 12 * np.ceil((widest + 27 * zoom) / 12))
         longest = max((len(text) for _, text in self._scales[0].ticks(corners[:, 0], 6)), default=0)

@@ -69,7 +69,7 @@ class CostView(Chart):
         trace = scene.trace
         if axis != "excess" and scene.experiment.run.visible:
             for name, values, colour, width, opacity in (
-                ("batch loss", trace.batch_costs, state.colour, 1, 0.3),
+                ("batch", trace.batch_costs, state.colour, 1, 0.22),
                 ("validation", trace.validation_costs, theme.link, 1.6, 1),
             ):
                 if values is not None:
@@ -78,7 +78,7 @@ class CostView(Chart):
                     )
                     self._legend.append((name, faded(colour, opacity), "line"))
         if self._legend:
-            self._legend.insert(0, ("training cost", state.colour, "line"))
+            self._legend.insert(0, ("cost", state.colour, "line"))
         lowest = min(trace.costs[0], trace.costs[-1])
         marked = (
             [optimum.cost]
@@ -113,6 +113,6 @@ class CostView(Chart):
             state.verdict is not None and len(state.verdict.costs) > 0
         )
         if legend := self.run_legend() + self._legend + theirs:
-            canvas.legend(legend)
+            canvas.legend(legend, flat=not self.run_legend())
         else:
             canvas.label(canvas.rect.topRight(), now, self.theme.ink, (-1, 1), boxed=True)

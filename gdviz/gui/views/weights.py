@@ -48,5 +48,11 @@ class WeightsView(Chart):
 
     def paint_live(self, canvas: Canvas) -> None:
         super().paint_live(canvas)
-        names = self.state.scene.trace.landscape.names
-        canvas.legend([(names[j], colour, "line") for j, colour in self._named])
+        landscape = self.state.scene.trace.landscape
+        # In a small view the full names would cover the curves, so they wait for the pointer.
+        full = self.for_export or self.pointed is not None or canvas.rect.width() > 600
+        names = landscape.names if full else landscape.symbols
+        canvas.legend([(names[j], colour, "line") for j, colour in self._named], flat=True)
+
+    def hover(self) -> None:
+        self.repaint_live()

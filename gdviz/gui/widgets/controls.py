@@ -89,14 +89,18 @@ def tick_box(text: str, tip: str, on_click: Callable[[bool], object]) -> QCheckB
     return made
 
 
-def drop_down(opener: QPushButton, content: QWidget) -> QMenu:
-    """Make `opener` show `content` in a pop-up."""
-    menu = QMenu(opener)
+def pop_up(parent: QWidget, content: QWidget) -> QMenu:
+    menu = QMenu(parent)
     action = QWidgetAction(menu)
     content.setContentsMargins(6, 6, 6, 6)
     action.setDefaultWidget(content)
     menu.addAction(action)
-    opener.setMenu(menu)
+    return menu
+
+
+def drop_down(opener: QPushButton, content: QWidget) -> QMenu:
+    """Make `opener` show `content` in a pop-up."""
+    opener.setMenu(menu := pop_up(opener, content))
     return menu
 
 

@@ -32,9 +32,8 @@ class Deck(Card, Presenter):
         self._tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         self._tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self._tabs.setAccessibleName(", ".join(page.title for page in pages))
-        for page in pages:
-            self._tabs.addTab(page.title)
-        self._tabs.currentChanged.connect(lambda index: store.show_page(pages[index].name))
+        self._offered: list[Page] = []
+        self._tabs.currentChanged.connect(lambda index: store.show_page(self._offered[index].name))
         self._stack, self._tools = QStackedWidget(), row()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(240, 130)
@@ -49,7 +48,7 @@ class Deck(Card, Presenter):
 
     @property
     def page(self) -> Page:
-        return self.pages[self._tabs.currentIndex()]
+        return self._offered[self._tabs.currentIndex()]
 
     def toggle_maximised(self) -> None:
         self.store.set(maximised=None if self.store.state.maximised else self.name)
@@ -71,10 +70,13 @@ class Deck(Card, Presenter):
         asked = [page for name in state.viewing.pages for page in offered if page.name == name]
         front = asked[-1] if asked else offered[0]
         with QSignalBlocker(self._tabs):
-            for index, page in enumerate(self.pages):
-                self._tabs.setTabVisible(index, page in offered)
-            self._tabs.setCurrentIndex(self.pages.index(front))
-        self._tabs.updateGeometry()
+            if offered != self._offered:
+                self._offered = offered
+                while self._tabs.count():
+                    self._tabs.removeTab(0)
+                for page in offered:
+                    self._tabs.addTab(page.title)
+            self._tabs.setCurrentIndex(offered.index(front))
         self._stack.setCurrentWidget(self.widget(front))
         for name, (_, tools) in self._made.items():
             tools.setVisible(name == front.name)

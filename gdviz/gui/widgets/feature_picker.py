@@ -3,8 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
-from PySide6.QtGui import QResizeEvent, QShortcut
-from PySide6.QtWidgets import QLineEdit, QListView, QPushButton, QSizePolicy
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QLineEdit, QListView
 
 from gdviz.common.errors import listing
 from gdviz.data.table import Column
@@ -18,12 +18,13 @@ from gdviz.gui.widgets.controls import (
     button,
     column,
     described,
-    drop_down,
     literal,
+    pop_up,
     row,
     tick_box,
 )
 from gdviz.gui.widgets.grid import Index
+from gdviz.gui.widgets.inputs import Choice
 
 
 class _Columns(QAbstractListModel):
@@ -42,15 +43,12 @@ class _Columns(QAbstractListModel):
         return shown.name if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class FeaturePicker(QPushButton):
+class FeaturePicker(Choice):
     """Each tick takes effect at once. With none ticked, the last features stay until one is."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.setProperty("role", "picker")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._store, self._summary = store, ""
+        self._store = store
         self._model = _Columns(self)
         self.list = described(QListView(uniformItemSizes=True), "Features")
         self.list.setModel(self._model)
@@ -78,9 +76,15 @@ class FeaturePicker(QPushButton):
             "link",
         )
         self.list.selectionModel().currentChanged.connect(self._show_category)
-        drop_down(
+        self._menu = pop_up(
             self, boxed(column(row(self.search, every, none), self.list, self._category))
-        ).aboutToShow.connect(self._open)
+        )
+
+    def showPopup(self) -> None:
+        self.present(self._store.state.experiment)
+        self._list_columns()
+        self._menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        self.search.setFocus()
 
     @property
     def _listed(self) -> frozenset[str]:
@@ -88,27 +92,12 @@ class FeaturePicker(QPushButton):
 
     def present(self, experiment: Experiment) -> None:
         features = experiment.problem.features
-        self._summary = listing(features) if len(features) <= 3 else f"{len(features):,} columns"
+        self.offer(
+            {None: listing(features) if len(features) <= 3 else f"{len(features):,} columns"}
+        )
         self._model.ticked = frozenset(features)
         self.list.viewport().update()
         self._show_category()
-        self._elide()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._elide()
-
-    def _elide(self) -> None:
-        self.setText(
-            literal(
-                self.fontMetrics().elidedText(
-                    self._summary, Qt.TextElideMode.ElideRight, self.width() - 34
-                )
-            )
-        )
-
-    def _open(self) -> None:
-        self.present(self._store.state.experiment)
-        self._list_columns()
 
     def _list_columns(self) -> None:
         experiment, wanted = self._store.state.experiment, self.search.text().casefold()

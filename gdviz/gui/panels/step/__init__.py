@@ -1,21 +1,19 @@
 """The step inspector: this iteration's formulas, and its table of rows."""
 
-from functools import cache
-
-import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from gdviz.engine.data_landscape import DataLandscape
-from gdviz.engine.step import RowValues, Step
+from gdviz.engine.step import Step
 from gdviz.gui.jobs import Job
 from gdviz.gui.panels.step.formulas import as_html, formulas
+from gdviz.gui.panels.step.rows import Columns, Rows
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import PHASES, State
 from gdviz.gui.store import Store
 from gdviz.gui.widgets.controls import described, label, row, tick_box
-from gdviz.gui.widgets.grid import Cells, Grid
+from gdviz.gui.widgets.grid import Grid
 
-PAGE = 16  # rows computed together
 SLOW = 1e7  # work in an update that would hold up a frame
 
 
@@ -43,7 +41,8 @@ class StepPanel(QWidget, Presenter):
         self.setLayout(layout)
         self._job = Job(self, self._show)
         self._step: Step | None = None
-        self._picked: int | None = None
+        self._rows: Rows | None = None
+        self._picked = 0  # the feature of the chosen column
         self.watch(store)
 
     def present(self, state: State) -> None:
@@ -60,104 +59,42 @@ class StepPanel(QWidget, Presenter):
             self._write(state)
 
     def _show(self, step: Step) -> None:
-        self._step, landscape = step, step.trace.landscape
-        self.grid.setVisible(isinstance(landscape, DataLandscape))
+        self._step, self._rows, landscape = step, None, step.trace.landscape
         if isinstance(landscape, DataLandscape):
-            self.grid.show_cells(self._cells(step, landscape))
+            if self.changed("columns", landscape):
+                self._columns, self._picked = Columns(landscape), 0
+            self._rows = Rows(step, self._columns)
+            self.grid.show_cells(self._rows.cells)
+        self.grid.setVisible(self._rows is not None)
         self._write(self.store.state)
 
     def _write(self, state: State) -> None:
         if (step := self._step) is None:
             return
         self.changed("text", state.row, state.phase, state.theme, state.colour)
-        landscape = step.trace.landscape
+        landscape, caption = step.trace.landscape, [f"iteration {step.t:,} → {step.t + 1:,}"]
         example = landscape.design.example_at(state.row) if landscape.design else None
-        places = (
-            []
-            if example is None
-            else [example]
-            if step.batch is None
-            else np.flatnonzero(step.batch == example)
-        )
-        if len(places) or self.grid.currentIndex().row() != 0:  # the sums stay selected
-            self.grid.follow_row(int(places[0]) + 1 if len(places) else None)
+        if self._rows:
+            caption.append("scaled units" if landscape.scaled else "file's units")
+            place = self._rows.place_of(example)
+            if place or self.grid.currentIndex().row() != 0:  # the sums stay selected
+                self.grid.follow_row(place)
         scrolled = self.text.verticalScrollBar().value()
-        picked = self._picked if self._picked and self._picked < len(step.theta) else None
-        self.text.setHtml(as_html(formulas(step, picked, example), state))
+        lines = formulas(step, self._picked, example)
+        roomy = min(self.text.height() / (1.45 * len(lines)), self.text.width() / 35, 17)
+        self.text.setHtml(as_html(lines, state, max(int(roomy), state.theme.font().pixelSize())))
         self.text.verticalScrollBar().setValue(scrolled)
-        phase = "" if state.phase is None else f"{PHASES[state.phase]} · "
-        units = (
-            ""
-            if not landscape.design
-            else " · scaled units"
-            if landscape.scaled
-            else " · file's units"
-        )
-        self._caption.setText(f"{phase}iteration {step.t:,} → {step.t + 1:,}{units}")
+        if state.phase is not None:
+            caption.insert(0, PHASES[state.phase])
+            if self.changed("phase", state.phase):
+                self.text.scrollToAnchor(PHASES[state.phase])
+        self._caption.setText(" · ".join(caption))
 
-    def _cells(self, step: Step, landscape: DataLandscape) -> Cells:
-        n, table_rows = len(landscape.design.terms), landscape.design.training.rows
-        middle = ("y", "z", "dz", "loss") if landscape.quadratic else ("y", "z", "a", "dz", "loss")
-        if self.changed("headers", landscape):
-            xs = [f"x{symbol[1:]}" for symbol in landscape.symbols[:n]]
-            named = ["z = a" if name == "z" and landscape.quadratic else name for name in middle]
-            self._headers = [*xs, *named, *(f"{x} · dz" for x in xs)]
-
-        @cache
-        def page(first: int) -> RowValues:
-            places = np.arange(first, min(first + PAGE, step.m))
-            return step.rows(places if step.batch is None else step.batch[places])
-
-        def total(column: int) -> float | str:
-            loss, slopes = step.sums
-            if column >= n + len(middle):
-                return float(slopes[column - n - len(middle)])
-            name = middle[column - n] if column >= n else ""
-            return (
-                loss
-                if name == "loss"
-                else float(slopes[n])
-                if name == "dz" and len(slopes) > n
-                else ""
-            )
-
-        def cell(at: int, column: int) -> float | str:
-            if at == 0:
-                return total(column)
-            values, i = page((at - 1) // PAGE * PAGE), (at - 1) % PAGE
-            if column < n:
-                return float(values.x[column, i])
-            if column < n + len(middle):
-                return float(getattr(values, middle[column - n])[i])
-            return float(values.x[column - n - len(middle), i]) * float(values.dz[i])
-
-        def tip(column: int) -> str:
-            j = column if column < n else column - n - len(middle)
-            return landscape.design.features[j] if j >= 0 else _TIPS[middle[column - n]]
-
-        def name(at: int) -> str:
-            return f"{table_rows[self._example(step, at)] + 1:,}" if at else "Σ"
-
-        return Cells(self._headers, step.m + 1, cell, name, tip)
-
-    @staticmethod
-    def _example(step: Step, at: int) -> int:
-        return at - 1 if step.batch is None else int(step.batch[at - 1])
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write(self.store.state)
 
     def _pick(self, at: int, column: int) -> None:
-        if self._step and (design := self._step.trace.landscape.design):
-            n = len(design.terms)
-            self._picked = column if column < n else max(column + n - len(self._headers), 0)
+        if self._rows:
+            self._picked = self._columns.kinds[column][1]
             self.changed("text")
-            self.store.set(
-                row=int(design.training.rows[self._example(self._step, at)]) if at else None
-            )
-
-
-_TIPS = {
-    "y": "The target.",
-    "z": "The score w · x + b. Select one to see its terms.",
-    "a": "The prediction σ(z) = 1 / (1 + e⁻ᶻ).",
-    "dz": "The error a − y.",
-    "loss": "Linear: dz² / 2. Logistic: −[y log a + (1 − y) log(1 − a)].",
-}
+            self.store.set(row=self._rows.table_row(at))

@@ -34,11 +34,11 @@ def operand(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
-def formulas(step: Step, picked: int | None = None, example: int | None = None) -> list[Formula]:
+def formulas(step: Step, picked: int = 0, example: int | None = None) -> list[Formula]:
     """Of many parameters, only the first few, the `picked` one and the last are worked."""
     landscape = step.trace.landscape
     size = len(landscape.symbols)
-    listed = range(size) if size <= MOST_LISTED else sorted({0, 1, 2, picked or 0, size - 1})
+    listed = range(size) if size <= MOST_LISTED else sorted({0, 1, 2, picked, size - 1})
     if isinstance(landscape, DataLandscape):
         lines = list(_regression(step, landscape, list(listed), example))
     else:
@@ -133,16 +133,18 @@ def _italic(rule: str) -> str:
     return re.sub(r"\^(<i>t</i>|halvings)", r"<sup>\1</sup>", leaning)
 
 
-def as_html(lines: list[Formula], state: State) -> str:
+def as_html(lines: list[Formula], state: State, pixels: int) -> str:
     theme, lit = state.theme, None if state.phase is None else PHASES[state.phase]
     rows = []
     for line in lines:
         shade = f' bgcolor="{theme.tint}"' if line.phase == lit else ""
         working = re.sub(r"\^([0-9,]+)", r"<sup>\1</sup>", html.escape(line.working))
         colour = state.colour if line.phase == "Update" else theme.ink
-        result = f' = <b style="color:{colour}">{line.result}</b>' if line.result else ""
+        result = f' =&nbsp;<b style="color:{colour}">{line.result}</b>' if line.result else ""
         tone = theme.ink if line.result else theme.muted
-        rule = f'<td style="white-space:nowrap;padding-right:12px">{line.rule}</td>'
+        anchored = f'<a name="{line.phase}"></a>{line.rule}'
+        rule = f'<td style="white-space:nowrap;padding-right:12px">{anchored}</td>'
         worked = f'<td width="100%" style="color:{tone}">{working}{result}</td>'
         rows.append(f"<tr{shade}>{rule}{worked}</tr>")
-    return f'<table cellspacing="0" cellpadding="1" width="100%">{"".join(rows)}</table>'
+    style = f'style="font-size:{pixels}px" cellspacing="0" cellpadding="1" width="100%"'
+    return f"<table {style}>{''.join(rows)}</table>"

@@ -95,6 +95,8 @@ class ContourView(View):
 
     def reset_view(self) -> None:
         corners, stretch = self._first_view()
+        if self.plane.caption or stretch != 1:
+            corners[1, 1] += 0.14 * np.ptp(corners[:, 1])  # room for the captions
         units = ", scaled units" if self.state.scene.trace.landscape.scaled else ""
         across, up = (Scale(label and label + units) for label in self.plane.labels)
         self.by_hand, self._ready = False, True
@@ -164,6 +166,7 @@ class ContourView(View):
             canvas,
             plane.project(selected.path[0]),
             "start" if self.for_export else "start (drag me)",
+            -plane.project(selected.gradients[0]),
         )
         if state.scene.experiment.run.visible:
             paint_arrows(canvas, state, plane)

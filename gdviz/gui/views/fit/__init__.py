@@ -13,6 +13,7 @@ from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.views.fit.boundary import Boundary
 from gdviz.gui.views.fit.curve import Curve
+from gdviz.gui.views.fit.key import Key
 from gdviz.gui.views.fit.picture import Picture
 from gdviz.gui.views.fit.summaries import AgainstActual, ByClass
 
@@ -34,6 +35,8 @@ class FitView(View):
     def __init__(self, store: Store) -> None:
         self.picture: Picture | None = None
         super().__init__(store, "fit", "Model fit")
+        self._key = Key()
+        self.tools = [self._key]
         self._held: tuple[int, Floats] | None = None  # a row of the table, and where it was pressed
 
     def absorb(self, state: State) -> None:
@@ -44,6 +47,8 @@ class FitView(View):
         rebuilt = self.changed("picture", landscape)
         if rebuilt:
             self.picture = picture_for(landscape) if isinstance(landscape, DataLandscape) else None
+        if self.changed("key", landscape, state.theme):
+            self._key.show_entries(self.picture.legend(state.theme) if self.picture else [])
         if self.picture is None:
             self.refresh()
         elif self.changed("frame", landscape, state.dragging):
@@ -93,7 +98,7 @@ class FitView(View):
             )
         exact = self.for_export and trace.optimum and isinstance(picture, Curve | Boundary)
         best: list[tuple[str, Colour, str]] = [("optimum", theme.muted, "dashed")] if exact else []
-        canvas.legend(picture.legend(theme) + self.run_legend() + best, flat=True)
+        canvas.legend(picture.legend(theme) * self.for_export + self.run_legend() + best, flat=True)
         sample = f"{len(picture.shown):,} of {picture.landscape.rows:,} rows" * (
             len(picture.shown) < picture.landscape.rows
         )

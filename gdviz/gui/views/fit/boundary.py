@@ -25,7 +25,6 @@ class Boundary(ColumnPicture):
         self.axes = across, up = self.design.inputs[0], self.design.inputs[1]
         self.scales = Scale(across.name), Scale(up.name)
         self.corners = around(np.vstack([self.places(self.shown), self.held_out()]), 0.07)
-        self.corners[1, 1] += 0.14 * np.ptp(self.corners[:, 1])  # room for the legend
 
     def reframed(self, corners: Floats) -> None:
         self._view = corners
@@ -72,7 +71,7 @@ class Boundary(ColumnPicture):
             )
             for place, error in zip(few, np.abs(errors).tolist(), strict=True):
                 if error > 0.05:
-                    canvas.marker(place, None, faded(theme.danger, 0.6), 4 + 8 * error)
+                    canvas.dots(place, faded(theme.danger, 0.25), 8 + 12 * error)
         if phase == "Update":
             self._paint_boundary(
                 canvas, self.parameters(selected, state.t + 1), state.colour, 2, dashed=True

@@ -98,5 +98,5 @@ class ColumnPicture(Picture):
         canvas.dots(self.held_out(), canvas.theme.card, self.size - 2.5)
 
     def legend(self, theme: Theme) -> list[tuple[str, Colour, str]]:
-        held: list[tuple[str, Colour, str]] = [("validation (hollow)", theme.link, "dot")]
+        held: list[tuple[str, Colour, str]] = [("held out", theme.link, "ring")]
         return super().legend(theme) + held * bool(self.design.validation)

@@ -64,7 +64,7 @@ class ByClass(_Summary):
             Scale(f"predicted probability of {positive}"),
             Scale("share of each class", mirrored=True),
         )
-        self.corners = np.array([[-0.03, -1.05], [1.03, 1.3]])
+        self.corners = np.array([[-0.03, -1.05], [1.03, 1.05]])
 
     def places(self, examples: Indices, theta: Floats) -> Floats:
         return np.column_stack(
