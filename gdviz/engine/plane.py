@@ -138,7 +138,7 @@ def first_view(traces: list[Trace], plane: Plane) -> tuple[Floats, float]:
     ]
     points = np.vstack([places, places[1] - 0.4 * reach, places[1] + 0.4 * reach, *walked])
     points = points[np.isfinite(points).all(axis=1)].clip(
-        places[1] - 1.5 * reach, places[1] + 1.5 * reach
+        places[1] - 4 * reach, places[1] + 4 * reach
     )
     return np.array([points.min(axis=0) - 0.1 * reach, points.max(axis=0) + 0.1 * reach]), stretch
 

@@ -17,13 +17,12 @@ class Scale:
     title: str = ""
     log: bool = False
     whole: bool = False  # only whole numbers make sense
-    mirrored: bool = False  # it counts up both ways from zero
+    numbered: bool = True
 
     def ticks(self, ends: Floats, most: float) -> list[tuple[float, str]]:
         low, high = ends.tolist()
         if not self.log:
-            ticks = _round_ticks(low, high, most, self.whole)
-            return [(value, text.lstrip("−") if self.mirrored else text) for value, text in ticks]
+            return _round_ticks(low, high, most, self.whole) if self.numbered else []
         low, high = max(low, -307), min(high, 308)
         if high - low < 0.8:
             plain = _round_ticks(10**low, 10**high, most, False)

@@ -62,7 +62,7 @@ class ByClass(_Summary):
         positive = (self.design.classes or "01")[1]
         self.scales = (
             Scale(f"predicted probability of {positive}"),
-            Scale("share of each class", mirrored=True),
+            Scale("rows", numbered=False),
         )
         self.corners = np.array([[-0.03, -1.05], [1.03, 1.05]])
 
@@ -77,13 +77,11 @@ class ByClass(_Summary):
     def paint_live(self, canvas: Canvas, state: State) -> None:
         predicted = self.predicted(self.shown, self.parameters(state.scene.trace, state.t))
         bins = (np.nan_to_num(predicted) * BINS).astype(int).clip(0, BINS - 1)
-        for label, sign in enumerate((-1, 1)):
-            counts = np.bincount(bins[self.y == label], minlength=BINS)
-            edges = np.arange(BINS + 1) / BINS
-            lefts, tops = canvas.viewport.pixels(
-                np.column_stack([edges[:-1], sign * counts / max(counts.sum(), 1)])
-            ).T
-            base, width = canvas.viewport.pixels((0, 0))[1], lefts[1] - lefts[0]
-            for left, top in zip(lefts[counts > 0], tops[counts > 0], strict=True):
-                bar = QRectF(left + 0.5, base, width - 1, -sign * max(abs(top - base), 1.5))
-                canvas.painter.fillRect(bar.normalized(), faded(canvas.theme.classes[label], 0.85))
+        counts = np.array([np.bincount(bins[self.y == y], minlength=BINS) for y in (0, 1)])
+        left, base = canvas.viewport.pixel((0, 0))
+        right, top = canvas.viewport.pixel((1, 1))
+        width, each = (right - left) / BINS, (base - top) / counts.max()
+        for y, at in zip(*counts.nonzero(), strict=True):
+            height = max(each * counts[y, at], 1.5)
+            bar = QRectF(left + at * width + 0.5, base - y * height, width - 1, height)
+            canvas.painter.fillRect(bar, faded(canvas.theme.classes[y], 0.85))
