@@ -58,5 +58,6 @@ def _print(result: Result) -> None:
     for line in filter(None, (optimum_line(trace), metrics_line(result.metrics))):
         say(line)
     for finding in result.findings:
-        remedy = f" Remedy: {finding.remedy.label}." if finding.remedy else ""
+        mended = finding.code in ("rows-skipped", "constant-feature")  # they only tidy the window
+        remedy = f" Remedy: {finding.remedy.label}." if finding.remedy and not mended else ""
         say(f"{finding.title}. {finding.message}{remedy}")

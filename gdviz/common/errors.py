@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+NO_MEMORY = "There is not enough memory for that. Use fewer rows, features or iterations."
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause.

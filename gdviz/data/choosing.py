@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from gdviz.data.defaults import default_features, default_model, default_target
+from gdviz.data.defaults import MOST_LEVELS, default_features, default_model, default_target
 from gdviz.data.problem import Problem
 from gdviz.data.table import Table
 
@@ -46,7 +46,8 @@ def with_a_positive_class(table: Table, problem: Problem) -> Problem:
     """Where several classes leave the positive one open, take the last: the window shows it."""
     target = table.column(problem.target)
     classifies = problem.model == "logistic" or target.kind != "number"
-    if classifies and problem.positive is None and 2 < len(target.distinct) <= MOST_CLASSES:
+    most = MOST_LEVELS if target.kind == "number" else MOST_CLASSES  # else it is a quantity
+    if classifies and problem.positive is None and 2 < len(target.distinct) <= most:
         return replace(problem, positive=target.label(target.distinct[-1]))
     return problem
 
@@ -54,5 +55,5 @@ def with_a_positive_class(table: Table, problem: Problem) -> Problem:
 def _names(table: Table, given: str | int | Iterable[str | int], option: str) -> tuple[str, ...]:
     if isinstance(given, str):
         given = [given] if given in table.names else [key for key in given.split(",") if key]
-    keys = [given] if isinstance(given, int) else given
+    keys = given if isinstance(given, Iterable) else [given]
     return tuple(dict.fromkeys(table.column(key, option).name for key in keys))

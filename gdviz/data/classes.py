@@ -42,7 +42,7 @@ def binary_target(
     if positive is None and len(present) > 2:
         raise InputError(
             f"“{column.name}” has {len(present):,} classes: {_labels(column, present)}. "
-            "Choose the positive one with --positive, or another target.",
+            "Choose another target, or the positive class (--positive).",
             "positive",
         )
     one = present[-1] if positive is None else value_of(column, positive, "positive")

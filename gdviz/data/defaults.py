@@ -51,7 +51,7 @@ def why_left_out(column: Column) -> str | None:
     if _sparse(column):
         return "it is mostly empty"
     if column.kind == "date":
-        return "it holds dates"
+        return "it holds dates or times"
     if column.kind == "text" and len(column.levels) == 1:
         return "it is constant"
     if len(column.levels) > MOST_LEVELS or 2 < len(column.levels) == len(column.values):

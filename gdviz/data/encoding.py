@@ -13,7 +13,7 @@ from gdviz.common.errors import InputError
 from gdviz.data.table import Column
 
 MOST_FEATURES = 200_000
-MOST_CELLS = 500_000_000
+MOST_CELLS = 300_000_000
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

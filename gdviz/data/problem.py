@@ -30,6 +30,8 @@ class Problem:
         require_choice(self.model, MODELS, "model")
         require_choice(self.scale, SCALINGS, "scale")
         require_whole(self.degree, 1, MOST_DEGREE, "The degree", "degree")
+        if not isinstance(self.bias, bool):
+            raise InputError(f"bias must be True or False, not {self.bias!r}.", "bias")
         if not (is_number(self.l2) and self.l2 >= 0):
             raise InputError(f"The penalty λ (l2) must be 0 or more, not {self.l2}.", "l2")
         if not (is_number(self.validation) and 0 <= self.validation < 1):

@@ -69,7 +69,7 @@ class DataLandscape(Landscape):
                 if self.l2:
                     penalty[: len(standard.unit)] *= (self.units.unit / standard.unit) ** 2
                 problem = replace(self.dataset.fastest(standard), penalty=penalty.clip(0, 1e300))
-                self._minimum = found = minimise(problem)
+                self._minimum = found = minimise(problem, self._noise())
                 if isinstance(found, Minimum) and found.across is not None:
                     slopes = standard.convert_slopes(found.across.T, self.units).T
                     same = standard is self.units
@@ -89,6 +89,18 @@ class DataLandscape(Landscape):
             reached = start + self._across @ (gap @ self._across)
             best = self.units.convert(reached, standard) - self._offset(reached, found)
         return Optimum(standard.convert(best, self.units), found.cost, found.across is None)
+
+    def _noise(self) -> Floats:
+        """Rounding error in standard units: centring a column far from zero magnifies it."""
+        spread, standard = self.design.spread, self.dataset.standard_units
+        size = np.maximum(np.abs(spread.low), np.abs(spread.high))
+        return np.append(2 * np.finfo(float).eps * size / standard.unit, [0.0] * standard.bias)
+
+    @property
+    def rank(self) -> int:
+        """How many directions the cost depends on."""
+        self._solve()
+        return self.objective.size if self._across is None else self._across.shape[1]
 
     def tied_features(self) -> list[str]:
         """The features whose weights change along a valley of optima."""

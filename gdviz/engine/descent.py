@@ -108,6 +108,12 @@ class _Recorder:
         self._record_costs(new)
         self.seconds += time.perf_counter() - began
         self._keep_finite(new)
+        frozen = (
+            self.filled - new.start > 30
+            and (path[new.start : self.filled] == path[new.start]).all()
+        )
+        if frozen and self.course.iterations is None and new.start > self.course.stage.first:
+            self.most = self.planned = self.filled - 1
         if self.solution is not None:
             self._look_for_arrival(slice(new.start, self.filled))
 

@@ -8,6 +8,8 @@ from gdviz.data.choosing import choose, with_a_positive_class
 from gdviz.data.problem import Problem
 from gdviz.data.table import Table
 from gdviz.engine.experiment import MOST_RUNS, Experiment, Leg, Method, Run
+from gdviz.maths.formula import parse
+from gdviz.maths.functions import function_for
 from gdviz.maths.optimizers import OPTIMIZERS
 
 
@@ -22,6 +24,8 @@ def with_source(experiment: Experiment, source: Table | str) -> Experiment:
     problem = Problem()
     if isinstance(source, Table):
         problem = with_a_positive_class(source, choose(source, problem))
+    else:
+        parse(function_for(source).formula)
     runs = (
         replace(r, scale=None, method=replace(r.method, batch_size=None)) for r in experiment.runs
     )

@@ -47,13 +47,22 @@ class FunctionLandscape(Landscape):
 
     def arrived(self, path: Floats, gradients: Floats, start: Floats) -> Flags:
         first = float(np.hypot(*self.objective.gradient(start)))
-        flat = max(TOLERANCE * min(first, 1), 1e-12 * first, 1e-14 * bool(self.minima))
-        return np.hypot(*gradients.T) <= flat  # type: ignore[no-any-return]
+        flat = np.hypot(*gradients.T) <= TOLERANCE * min(first, 1)
+        for minimum in self.minima:  # for a start that is there already, to rounding error
+            flat |= np.hypot(*(path - minimum).T) < 1e-12
+        return flat  # type: ignore[no-any-return]
 
-    def is_saddle(self, point: Floats) -> bool:
-        """Whether the ground curves downward somewhere around `point`."""
-        least, most = self._curvatures(point)
-        return bool(least < -1e-9 * abs(most))
+    def way_off_saddle(self, point: Floats) -> Floats | None:
+        """A short move downhill from `point`, if the ground curves downward there or close by."""
+        turns = np.linspace(0, 2 * np.pi, 65)
+        moves = 0.01 * self._reach * np.column_stack([np.cos(turns), np.sin(turns)]).round(9)
+        costs = self.objective.cost(point + moves)
+        best: Floats = moves[np.nan_to_num(costs, nan=np.inf).argmin()]
+        places = (
+            [point, point + best] if np.fmin.reduce(costs) < self.objective.cost(point) else [point]
+        )
+        least, most = self._curvatures(np.array(places)).T
+        return best if (least < -1e-9 * np.abs(most)).any() else None
 
     def terrain(self, start: Floats, batch_size: int | None) -> Terrain:
         # A descent stays below its start, so only the ground down there can trip it.

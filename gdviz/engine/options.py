@@ -23,6 +23,8 @@ def with_options(experiment: Experiment, options: Mapping[str, Any]) -> Experime
     given = {name: _plain(value) for name, value in options.items() if value is not None}
     if unknown := [name for name in given if name not in OPTIONS]:
         raise InputError(f"Unknown option “{unknown[0]}”. The options are: {listing(OPTIONS, 30)}.")
+    for name in given.keys() & {"model", "scale", "optimizer", "schedule"}:
+        given[name] = str(given[name]).lower()
     if "no_bias" in given:
         given["bias"] = not given.pop("no_bias")
 

@@ -16,6 +16,7 @@ from gdviz.engine.trace import Trace
 RATES = 200
 MAP_SIDE = 48
 USUAL_ITERATIONS = 100  # for a run with no set length
+LONGEST_TUNING = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +58,12 @@ def momentum_setting(course: Course) -> str | None:
 def tuned(experiment: Experiment, traces: tuple[Trace, ...]) -> Experiment:
     """Each run with its best rate, so that a race is fair."""
     for index, trace in enumerate(traces):
-        sweep = sweep_rates(trace.course)
-        method = experiment.runs[index].method.changed(lr=float(sweep.rates[sweep.best]))
+        course = trace.course
+        horizon = course.stage.first + min(max(trace.last, USUAL_ITERATIONS), LONGEST_TUNING)
+        sweep = sweep_rates(replace(course, iterations=course.iterations or horizon))
+        stands = trace.status == "converged" and (trace.converged_at or 0) <= sweep.arrivals.min()
+        lr = course.stage.lr if stands else float(sweep.rates[sweep.best])
+        method = experiment.runs[index].method.changed(lr=lr)
         experiment = experiment.with_run(index, method=method)
     return experiment
 
@@ -84,7 +89,7 @@ def _run(course: Course, rates: Floats, **settings: Floats) -> tuple[Floats, int
     for t, state in enumerate(islice(states, total + 1)):
         report(t / (total + 1))
         if t in (check, total):  # at widening gaps, as checking costs more than stepping
-            check = int(check * 1.3) + 1
+            check = int(check * 1.08) + 1
             arrived = landscape.arrived(state["theta"], state["g"], start)
             arrivals = np.where(arrived, np.minimum(arrivals, t), np.inf)
     costs = landscape.objective.cost(state["theta"])

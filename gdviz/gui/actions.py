@@ -68,7 +68,7 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             Command("save_data", "Save &data as CSV…", documents.save_data_as,
                     enabled=lambda s: s.experiment.table is not None),
             Command("export", "E&xport…", lambda: _exporting().ExportDialog(window).open(),
-                    "Ctrl+E"),
+                    "Ctrl+Shift+E"),
             None,
             Command("compare", "&Compare with my run…",
                     lambda: homework.choose_file(window.preferences.folder)),

@@ -43,4 +43,4 @@ class Preferences:
     @property
     def folder(self) -> Path:
         """Where file dialogs open."""
-        return self.recent[0].parent if self.recent else Path.cwd()
+        return self.recent[0].parent if self.recent else Path()

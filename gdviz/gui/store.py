@@ -6,7 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gdviz.common.errors import InputError
+from gdviz.common.errors import NO_MEMORY, InputError
+from gdviz.common.numbers import show
 from gdviz.data.table import Table
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.scene import Descents, Scene
@@ -28,7 +29,7 @@ class Store(QObject):
         descents = Descents(experiment)
         self.state = State(experiment, descents.scene(), **initial)
         self.history = History()
-        self._good = self._moment, self.history  # to return to if the worker refuses an edit
+        self._unproven: list[tuple[Moment, History]] = []  # ways back, if the worker refuses
         self._edited_field: str | None = None
         self._drag_recorded = False
         self._job = Job(self, self._task_done, self._task_failed, self._task_advanced)
@@ -66,13 +67,14 @@ class Store(QObject):
             self.complain(error, field)
             return
         if experiment == self.state.experiment:
-            self.set(message=None, **also)
+            message = self.state.message
+            self.set(message=None if message and message.tone == "error" else message, **also)
             return
-        if not self._drag_recorded:
-            self.history = self.history.after(self._moment)
+        history = self.history if self._drag_recorded else self.history.after(self._moment)
+        self._go_to(
+            Moment(experiment, also.pop("origin", self.state.origin)), history, field, **also
+        )
         self._drag_recorded = self.state.dragging
-        self._edited_field = field
-        self.set(experiment=experiment, message=None, **also)
 
     def edit_table(self, change: Callable[[Table], Table], **also: Any) -> None:
         """The same problem and runs on an edited table."""
@@ -85,6 +87,7 @@ class Store(QObject):
             "cursor": 0,
             "playing": False,
             "row": None,
+            "swarm": 0,
             "theirs": None,
             "verdict": None,
             "viewing": viewing,
@@ -94,7 +97,10 @@ class Store(QObject):
     def select_run(self, index: int) -> None:
         """Not a step to undo."""
         if 0 <= index < len(self.state.experiment.runs):
-            self.set(experiment=replace(self.state.experiment, selected=index), message=None)
+            self._go_to(
+                Moment(replace(self.state.experiment, selected=index), self.state.origin),
+                self.history,
+            )
 
     def drag(self, dragging: bool) -> None:
         """Edits made during one drag are one step to undo."""
@@ -103,11 +109,11 @@ class Store(QObject):
 
     def undo(self) -> None:
         if self.history.past:
-            self._return_to(*self.history.undo(self._moment))
+            self._go_to(*self.history.undo(self._moment))
 
     def redo(self) -> None:
         if self.history.future:
-            self._return_to(*self.history.redo(self._moment))
+            self._go_to(*self.history.redo(self._moment))
 
     def complain(self, error: InputError, field: str | None = None) -> None:
         self.set(message=Message("", str(error), field=field))
@@ -116,14 +122,17 @@ class Store(QObject):
     def _moment(self) -> Moment:
         return Moment(self.state.experiment, self.state.origin)
 
-    def _return_to(self, moment: Moment, history: History) -> None:
-        self.history, self._edited_field, self._drag_recorded = history, None, False
-        self.set(experiment=moment.experiment, origin=moment.origin, message=None)
+    def _go_to(
+        self, moment: Moment, history: History, field: str | None = None, **also: Any
+    ) -> None:
+        self._unproven.append((self._moment, self.history))
+        self.history, self._edited_field, self._drag_recorded = history, field, False
+        self.set(experiment=moment.experiment, origin=moment.origin, message=None, **also)
 
     def _take_scene(self, scene: Scene) -> None:
         current = scene.experiment is self.state.experiment
         if current:
-            self._good = self._moment, self.history
+            self._unproven.clear()
         # In a drag each result is overtaken before it arrives, yet the path must follow.
         if current or self.state.dragging:
             table, row = scene.experiment.table, self.state.row
@@ -132,12 +141,18 @@ class Store(QObject):
             )
 
     def _take_failure(self, experiment: Experiment, error: Exception) -> None:
-        if experiment is self.state.experiment:
-            field = self._edited_field
-            self._return_to(*self._good)
-            if not isinstance(error, InputError):
-                raise error
-            self.complain(error, field)
+        if experiment is not self.state.experiment:
+            return
+        moment, self.history = (
+            self._unproven.pop() if self._unproven else (self._moment, self.history)
+        )
+        self._drag_recorded = False
+        refusal = {InputError: str(error), MemoryError: NO_MEMORY}
+        why = next((text for kind, text in refusal.items() if isinstance(error, kind)), None)
+        message = Message("", why, field=self._edited_field) if why else None
+        self.set(experiment=moment.experiment, origin=moment.origin, message=message)
+        if not why:
+            raise error
 
     # Slow work
 
@@ -156,11 +171,14 @@ class Store(QObject):
     def tune(self) -> None:
         """Give each run its best rate, unless the experiment changes meanwhile."""
         scene = self.state.scene
-        self.begin(
-            "Tuning each run's rate",
-            lambda: tuned(scene.experiment, scene.traces),
-            lambda best: self.edit(lambda now: best if now is scene.experiment else now),
-        )
+
+        def adopt(best: Experiment) -> None:
+            if self.state.experiment is scene.experiment:
+                self.edit(lambda _: best)
+                rates = (f"{run.title} α = {show(run.method.lr)}" for run in best.runs)
+                self.set(message=Message("Tuned", ", ".join(rates) + ".", tone=""))
+
+        self.begin("Tuning each run's rate", lambda: tuned(scene.experiment, scene.traces), adopt)
 
     def cancel_task(self) -> None:
         self._job.cancel()

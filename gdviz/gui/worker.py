@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import dataclass
 
 from PySide6.QtCore import QThread, Signal
 
@@ -12,6 +13,15 @@ from gdviz.gui.priority import give_way
 
 FIRST_SCENE = 0.02  # seconds: most classroom runs are whole by then
 LATER_SCENES = 0.05
+
+
+@dataclass(eq=False)
+class _Request:
+    """Coming back to an experiment is a new request: its last scene may have been dropped."""
+
+    experiment: Experiment
+    taken_up: bool = False
+    failed: bool = False
 
 
 class Worker(QThread):
@@ -26,15 +36,14 @@ class Worker(QThread):
     def __init__(self, descents: Descents) -> None:
         super().__init__()
         self._descents = descents
-        self._wanted = descents.experiment
+        self._request = _Request(descents.experiment, taken_up=True)
         self._cursor = 0
-        self._broken: Experiment | None = None
         self._wake = threading.Event()
 
     def follow(self, experiment: Experiment, cursor: int) -> None:
-        if experiment is not self._wanted:
-            self._broken = None
-        self._wanted, self._cursor = experiment, cursor
+        if experiment is not self._request.experiment:
+            self._request = _Request(experiment)
+        self._cursor = cursor
         self._wake.set()
 
     def stop(self) -> None:
@@ -44,34 +53,38 @@ class Worker(QThread):
         self._descents.close()
 
     def run(self) -> None:
-        while not self.isInterruptionRequested():
+        while True:
             self._wake.clear()
-            wanted = self._wanted
-            fresh = wanted is not self._descents.experiment
-            if wanted is self._broken or not (fresh or self._descents.behind(self._cursor)):
+            if self.isInterruptionRequested():
+                return
+            request = self._request
+            if request.failed or (request.taken_up and not self._descents.behind(self._cursor)):
                 self._wake.wait()
                 continue
             try:
-                self._work(wanted, fresh)
+                self._work(request)
             except Cancelled:
                 pass
             except Exception as error:
-                self._broken = wanted
-                self.failed.emit(wanted, error)
+                request.failed = True
+                self.failed.emit(request.experiment, error)
 
-    def _work(self, wanted: Experiment, fresh: bool) -> None:
+    def _work(self, request: _Request) -> None:
         def still_wanted(_: float) -> None:
-            if self.isInterruptionRequested() or self._wanted.source != wanted.source:
+            other_data = self._request.experiment.source != request.experiment.source
+            if other_data or self.isInterruptionRequested():
                 raise Cancelled
 
-        until = time.monotonic() + (FIRST_SCENE if fresh else LATER_SCENES)
-        if fresh:
+        first = not request.taken_up
+        until = time.monotonic() + (FIRST_SCENE if first else LATER_SCENES)
+        if first:
             with listening(still_wanted):
-                self._descents.switch(wanted)
-        while self._descents.behind(self._cursor):
-            if not fresh:
+                self._descents.switch(request.experiment)
+            request.taken_up = True
+        while self._descents.behind(self._cursor) and time.monotonic() < until:
+            if not first:
                 give_way()
             self._descents.advance(self._cursor)
-            if time.monotonic() > until or (not fresh and self._wanted is not wanted):
+            if not first and self._request is not request:
                 break
         self.advanced.emit(self._descents.scene())

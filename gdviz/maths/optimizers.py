@@ -174,7 +174,7 @@ def adam(
     "Line search",
     rate=lambda at: min(100 / at.steepest, 1.5 / at.flattest),
     formulas={"step": "{lr} × 0.5^{halvings} × {g}"},
-    work=lambda objective: 8 * objective.work + 2e5,
+    work=lambda objective: 10 * objective.work + 1.5e6,
     settings=(
         Setting(
             "armijo", "c", "Demand", 0.1,
@@ -189,12 +189,11 @@ def line_search(
     here = objective.cost(theta)[..., None]
     ceiling = here + 4e-16 * np.abs(here)  # near the floor, drops vanish into rounding
     promised = armijo * (g * g).sum(axis=-1, keepdims=True)
-    hopeful = np.isfinite(here + promised)
     halvings = np.zeros_like(here)
     while True:
         rate = lr * 0.5**halvings
         enough = objective.cost(theta - rate * g)[..., None] <= ceiling - rate * promised
-        retry = hopeful & ~enough & (rate > 0)
+        retry = ~enough & np.isfinite(here) & (halvings < 64)
         if not retry.any():
             return {"halvings": halvings, "step": rate * g}
         halvings = halvings + retry
@@ -205,7 +204,7 @@ def line_search(
     "Newton's method",
     rate=lambda at: 1.0,
     formulas={"step": "{lr} × {H⁻¹g}"},
-    work=lambda objective: objective.size * (objective.work + 10 * objective.size**2) + 3e5,
+    work=lambda objective: objective.size * (objective.work + 10 * objective.size**2) + 1.5e6,
     numbers=lambda size: size**2,
     most_parameters=1000,
 )

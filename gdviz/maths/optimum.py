@@ -14,12 +14,13 @@ from gdviz.maths.regression import Regression, triangle
 
 MOST_WORK = 2e11  # multiplications in one factorisation
 MOST_RANK = 3000
-RANK_TOLERANCE = 1e-12
+RANK_TOLERANCE = 1e-13
+MANY = 500  # rows and parameters, from which a Hessian is quicker to apply than to build
 MOST_STEPS = 200
 
 
 class NoMinimum(Enum):
-    SEPARABLE = "none: the classes are separable"
+    SEPARABLE = "none, as the classes are separable"
     UNKNOWN = "not known"
     TOO_LARGE = "too large to solve exactly"
 
@@ -36,24 +37,32 @@ def solvable(size: int, examples: int) -> bool:
     return rank <= MOST_RANK and size * examples * rank <= MOST_WORK
 
 
-def minimise(problem: Regression) -> Minimum | NoMinimum:
-    """Solve `problem`, whose features should be centred and of like size."""
-    if not solvable(*problem.X.shape):
-        return NoMinimum.TOO_LARGE
-    basis = _whitening(problem)
+def minimise(problem: Regression, noise: Floats | float = 0) -> Minimum | NoMinimum:
+    """Solve `problem`, whose features should be centred and of like size.
+
+    `noise` is each feature's rounding error. A direction no larger than that is not a real one.
+    """
+    basis = None
+    if problem.loss.quadratic or not problem.penalised or min(problem.X.shape) < MANY:
+        if not solvable(*problem.X.shape):
+            return NoMinimum.TOO_LARGE
+        basis = _whitening(problem, noise)
     theta = _newton(problem, basis)
     if isinstance(theta, NoMinimum):
         return theta
-    unique = problem.penalised or basis.shape[1] == problem.size
-    return Minimum(theta, float(problem.cost(theta)), None if unique else np.linalg.qr(basis).Q)
+    cost = float(problem.cost(theta))
+    if basis is None or problem.penalised or basis.shape[1] == problem.size:
+        return Minimum(theta, cost, None)
+    return Minimum(theta, cost, np.linalg.qr(basis).Q)
 
 
-def _whitening(problem: Regression) -> Floats:
+def _whitening(problem: Regression, noise: Floats | float) -> Floats:
     """Directions that can lower the cost, scaled to make the bowl round: p × r."""
     X, penalty = problem.compressed().X, problem.penalty
     if not problem.penalised:
         directions, sizes, _ = np.linalg.svd(X / np.sqrt(problem.m), full_matrices=False)
-        real = sizes > sizes[0] * RANK_TOLERANCE
+        blur = np.linalg.norm(directions.T * noise, axis=1).clip(max=sizes[0] / 2)
+        real = sizes > np.maximum(sizes[0] * RANK_TOLERANCE, blur)
         return directions[:, real] / sizes[real]  # type: ignore[no-any-return]
     if problem.size <= 2 * X.shape[1]:
         span = np.eye(problem.size)
@@ -66,9 +75,9 @@ def _whitening(problem: Regression) -> Floats:
     return np.linalg.solve(triangle(stacked).T, span.T).T
 
 
-def _newton(problem: Regression, basis: Floats) -> Floats | NoMinimum:
+def _newton(problem: Regression, basis: Floats | None) -> Floats | NoMinimum:
     theta: Floats = np.zeros(problem.size)
-    if problem.loss.quadratic:
+    if problem.loss.quadratic and basis is not None:
         for _ in range(3):  # the Hessian along a whitening basis is the identity
             theta = theta - basis @ (problem.gradient(theta) @ basis)
         return theta
@@ -76,7 +85,7 @@ def _newton(problem: Regression, basis: Floats) -> Floats | NoMinimum:
     for done in range(MOST_STEPS):
         report(done / (done + 5))
         cost, gradient = problem.cost_and_gradient(theta)
-        step = -basis @ np.linalg.lstsq(problem.hessian(theta, basis), gradient @ basis, 1e-15)[0]
+        step = -_over_hessian(problem, theta, gradient, basis)
         gain = side * (step @ problem.X)  # how far the step moves each example to its own side
         moved = np.abs(gain).max()
         if moved < 1e-9 or (moved < 1e-4 and -gradient @ step < 1e-22 * cost):
@@ -91,3 +100,14 @@ def _newton(problem: Regression, basis: Floats) -> Floats | NoMinimum:
             step = step / 2
         theta = theta + step
     return NoMinimum.UNKNOWN
+
+
+def _over_hessian(problem: Regression, theta: Floats, g: Floats, basis: Floats | None) -> Floats:
+    """H⁻¹g: within `basis`, or without one by conjugate gradients."""
+    if basis is not None:
+        return basis @ np.linalg.lstsq(problem.hessian(theta, basis), g @ basis, 1e-15)[0]
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import cg
+
+    H = problem.curving(problem.loss.curvature(theta @ problem.X))
+    return cg(H, g, rtol=1e-4, maxiter=500, M=diags_array(1 / (0.1 + problem.penalty)))[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from gdviz.common.progress import report
 from gdviz.maths.losses import Loss
 from gdviz.maths.objective import Objective
 from gdviz.maths.threads import side_by_side
+
+if TYPE_CHECKING:
+    from scipy.sparse.linalg import LinearOperator
 
 BLOCK = 1 << 15  # scores in flight at once: few enough to stay in the processor's cache
 MOST_DECOMPOSED = 1500  # the widest matrix whose every eigenvalue is worth finding
@@ -170,11 +173,17 @@ class Regression(Objective):
         return values[values >= values[-1] * 1e-15]  # type: ignore[no-any-return]
 
     def _largest_curvature(self) -> Floats:
-        from scipy.sparse.linalg import LinearOperator, eigsh
+        from scipy.sparse.linalg import eigsh
+
+        guess = np.random.default_rng(0).random(self.size)
+        bound = self.curving(self.loss.steepest)
+        return eigsh(bound, k=1, v0=guess, tol=1e-9, return_eigenvectors=False)
+
+    def curving(self, curvatures: Floats | float) -> "LinearOperator[np.float64]":
+        """The Hessian, given each example's second derivative, as an operator only."""
+        from scipy.sparse.linalg import LinearOperator
 
         def times(v: Floats) -> Floats:
-            return self.X @ (v @ self.X) * (self.loss.steepest / self.m) + self.penalty * v
+            return self.X @ (v @ self.X * curvatures) / self.m + self.penalty * v
 
-        bound = LinearOperator((self.size, self.size), times, dtype=np.float64)
-        guess = np.random.default_rng(0).random(self.size)
-        return eigsh(bound, k=1, v0=guess, tol=1e-9, return_eigenvectors=False)
+        return LinearOperator((self.size, self.size), times, dtype=np.float64)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -72,12 +74,12 @@ def test_a_run_that_did_not_wait_for_its_optimum_ends_the_same():
     experiment = open_experiment(example="iris", l2=5)
     (course,) = plan(experiment)
     steps = descend(course, patient=False)
-    ahead = [next(steps) for _ in range(6)][-1]
-    assert (ahead.solution, ahead.status, ahead.last) == (None, None, 1000)
+    ahead = [next(steps) for _ in range(12)][-1]
+    assert (ahead.solution, ahead.status) == (None, None)
     course.landscape.optimum(course.start)
     *_, last = steps
     np.testing.assert_array_equal(last.path, gdviz.fit(example="iris", l2=5).path)
-    assert last.last < 1000
+    assert last.last < ahead.last
 
 
 def test_a_linear_iteration_needs_no_rows():
@@ -115,6 +117,8 @@ def test_a_function_that_leaves_its_domain_says_so():
         ({"optimizer": "adam", "set": {"beta1": 1.5}}, "beta1 must be at least 0 and below 1"),
         ({"set": ["beta=0.5"]}, "no setting"),
         ({"rate": 1}, "Unknown option"),
+        ({"bias": 2}, "True or False"),
+        ({"features": 1.5}, "no column"),
         ({"validation": 0.99}, "none to train on"),
     ],
 )
@@ -127,3 +131,24 @@ def test_too_many_iterations_to_keep_are_refused():
     X = np.random.default_rng(0).normal(size=(3, 2000))
     with pytest.raises(gdviz.InputError, match="iterations can be kept"):
         gdviz.fit(X, [1, 2, 4], iterations=1_000_000)
+
+
+def test_a_far_start_does_not_loosen_convergence():
+    result = gdviz.fit(function="rosenbrock", optimizer="newton", start=(1e5, 1e5))
+    assert (result.status, result.w.round(6).tolist()) == ("converged", [1, 1])
+    assert gdviz.fit(function="plateau", start=(4.3, 4.3), iterations=5).status == "unfinished"
+
+
+def test_an_open_ended_run_ends_once_it_is_frozen():
+    assert gdviz.fit(example="homes", lr=1e-3, schedule="exponential").iterations < 5000
+
+
+def test_a_refusal_comes_before_the_memory_is_taken():
+    tracemalloc.start()
+    try:
+        X = np.random.default_rng(0).normal(size=(20_000, 12))
+        with pytest.raises(gdviz.InputError, match="300,000,000 cells"):
+            gdviz.fit(X, X[:, 0], degree=6)
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()

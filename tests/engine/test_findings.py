@@ -7,6 +7,7 @@ from gdviz.engine.opening import open_experiment
 from gdviz.engine.result import solve
 
 GAPPY = {"a": [1, 2, 3, 4, 5], "b": [1, None, 2, None, 7], "y": [2, 3, 5, 9, 10]}
+YEARS = {"x": np.arange(1990, 2021), "y": np.sin(np.arange(31) / 4)}
 
 TROUBLE = [
     ("diverged", {"example": "two-points", "lr": 0.8, "iterations": 10}),
@@ -39,6 +40,15 @@ TROUBLE = [
             "iterations": 20000,
         },
     ),
+    ("saddle", {"function": "x^3 + y^2", "start": (0, 1)}),
+    ("saddle", {"function": "-x^4 - y^4", "start": (0, 0)}),
+    ("oscillating", {"function": "abs(x) + abs(y)", "start": (1.03, 0.52), "iterations": 300}),
+    ("stalled", {"example": "homes", "lr": 1e-3, "schedule": "exponential"}),
+    (
+        "stalled",
+        {"source": {"x": [1, 2, 3, 4], "y": [0, 1, 0, 1]}, "optimizer": "newton", "start": (0, 4)},
+    ),
+    ("slow", {"source": YEARS, "degree": 4, "iterations": 100}),
     ("saddle", {"function": "saddle", "start": (1, 0)}),
     ("undefined", {"function": "log(x) + y^2", "start": (1, 1), "lr": 0.2}),
 ]
@@ -63,6 +73,7 @@ def test_the_remedy_removes_its_finding(code, options):
         {"example": "homes", "optimizer": "line-search"},
         {"example": "longley", "optimizer": "newton"},
         {"function": "bowl"},
+        {"function": "x^8 + y^2", "start": (0, 1)},
         {"X": generate("line", 200), "validation": 0.25},
     ],
 )

@@ -15,7 +15,9 @@ def data(m, n, seed=0):
 
 
 @pytest.mark.parametrize("bias", [True, False])
-@pytest.mark.parametrize(("m", "n", "l2"), [(60, 4, 0), (60, 4, 3), (8, 50, 3), (3000, 12, 0.1)])
+@pytest.mark.parametrize(
+    ("m", "n", "l2"), [(60, 4, 0), (60, 4, 3), (8, 50, 3), (3000, 12, 0.1), (600, 520, 2)]
+)
 def test_optimum_matches_scikit_learn(m, n, l2, bias):
     X, y = data(m, n)
     labels = (y > np.median(y)).astype(int)
@@ -76,3 +78,11 @@ def test_separability_matches_a_linear_program():
 def test_a_hair_of_overlap_is_not_separable():
     best = gdviz.fit([-2, -1, 1e-6, 0, 1, 2], [0, 0, 0, 1, 1, 1], iterations=0).optimum
     assert best.cost == pytest.approx(np.log(2) / 3, rel=1e-4)
+
+
+def test_the_same_timestamp_in_two_units_is_one_feature():
+    seconds = 1_700_000_000 + np.array([0, 3700, 11_000, 20_011, 33_333, 50_000.0])
+    y = [1, 3, 2, 5, 4, 6]
+    result = gdviz.fit(np.column_stack([seconds, seconds / 3600]), y)
+    assert (result.status, result.optimum.unique) == ("converged", False)
+    assert result.optimum.cost == pytest.approx(gdviz.fit(seconds, y).optimum.cost)

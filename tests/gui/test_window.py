@@ -1,9 +1,12 @@
 """The window through its controls."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent, QGuiApplication, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -126,6 +129,33 @@ def test_a_wrong_value_is_explained_and_the_run_stays(window, enter, field, text
     assert message in shown_text(window.hyperparameters)
     assert state.scene.trace.course == before
     assert not window.commands["undo"].isEnabled()
+
+
+def test_a_mistyped_formula_stays_in_its_field(launch, enter):
+    window = launch(function="bowl")
+    field = window.data.form.fields["formula"]
+    for text, message in (("x + z", "position 5"), ("sqrt(-1)", "undefined")):
+        assert enter(window, field, text).experiment.source == "bowl"
+        assert field.text() == text and message in shown_text(window.data)
+
+
+def test_coming_back_to_an_experiment_whose_scene_was_dropped(window, settle):
+    store = window.store
+    store._worker.advanced.disconnect()
+    store.edit(lambda e: e.with_method(lr=0.3))
+    QTest.qWait(200)
+    store._worker.advanced.connect(store._take_scene)
+    store.undo()
+    store.redo()
+    assert settle(window).scene.trace.course.stage.lr == 0.3
+
+
+def test_a_refused_edit_keeps_the_good_one_just_before_it(window, settle):
+    window.store.edit(lambda e: e.with_method(lr=0.3))
+    window.store.edit(lambda e: replace(e, start=(1e200, 0)))
+    experiment = settle(window).experiment
+    assert (experiment.run.method.lr, experiment.start) == (0.3, (140, -260))
+    assert len(window.store.history.past) == 1
 
 
 def test_divergence_is_explained_mended_and_undone(window, enter, settle):
@@ -323,12 +353,12 @@ def test_cancelling_made_up_data_brings_back_the_old(window, settle):
     assert settle(window).experiment is before
 
 
-def test_features_and_classes_can_be_picked(launch, settle):
+def test_features_and_classes_can_be_picked(launch, settle, qtbot):
     window = launch(example="iris")
     picker = window.data.features
     picker.showPopup()
     picker.search.setText("sepal w")
-    picker.list.clicked.emit(picker.list.model().index(0))
+    qtbot.mouseClick(picker.list.viewport(), LEFT, pos=QPoint(9, 9))
     choose(window.data.negative, "the rest")
     design = settle(window).scene.trace.landscape.design
     assert (design.features, design.rows) == (["sepal width", "petal length", "petal width"], 150)

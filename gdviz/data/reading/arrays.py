@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gdviz.common.arrays import Floats, blocks
 from gdviz.common.errors import InputError
+from gdviz.common.numbers import count
 from gdviz.data.reading.assembly import assemble
 from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import GUESS, ReadOptions
@@ -33,10 +34,12 @@ def table_from_arrays(X: Any, y: Any = None) -> Table:
             )
         if named and (rows := len(as_array(named[0][1], "X", 1))) != target.size:
             hint = " Transpose X: a row is an example." if len(named) == target.size else ""
-            raise InputError(f"X has {rows:,} rows, but y has {target.size:,} values.{hint}")
+            raise InputError(
+                f"X has {count(rows, 'row')}, but y has {count(target.size, 'value')}.{hint}"
+            )
         title = next(iter(y.columns)) if hasattr(y, "columns") else getattr(y, "name", None)
         named.append((title if isinstance(title, str) and title else "y", target.ravel()))
-    return assemble("the arrays", *convert_columns(named))
+    return assemble("Your data", *convert_columns(named))
 
 
 def convert_columns(

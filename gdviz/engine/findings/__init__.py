@@ -12,7 +12,8 @@ __all__ = ["Finding", "Remedy", "findings"]
 # A cause comes before its symptoms.
 IMPORTANCE = (
     "diverged", "undefined", "saddle", "separable", "overfitting", "oscillating",
-    "ill-conditioned", "slow", "noise-floor", "not-unique", "constant-feature", "rows-skipped",
+    "stalled", "ill-conditioned", "slow", "noise-floor", "not-unique", "constant-feature",
+    "rows-skipped",
 )  # fmt: skip
 
 

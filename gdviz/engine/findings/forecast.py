@@ -7,21 +7,21 @@ import numpy as np
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.landscape import TOLERANCE
 from gdviz.engine.trace import Trace
-from gdviz.maths.regression import Regression
 
 MOST_PARAMETERS = 300
 FOREVER = 10**15
 
 
-def condition(objective: Regression) -> float | None:
-    """How many times more curved the bowl is across than along, where that is quick to find."""
+def condition(landscape: DataLandscape, scale: str | None = None) -> float | None:
+    """How many times more curved the bowl is across than along, or would be under `scale`.
+
+    None where that is slow to find.
+    """
+    objective, dataset = landscape.objective, landscape.dataset
     if min(objective.X.shape) > MOST_PARAMETERS or objective.X.size > 3e7:
         return None
-    X = objective.compressed().X
-    # Rank is judged on rows of equal size, so that a tiny feature is not taken for none.
-    even = np.linalg.svd(X / np.hypot.reduce(X, axis=1)[:, None], compute_uv=False)
-    rank = int(np.count_nonzero(even > 1e-12 * even[0]))
-    sizes = np.linalg.svd(X, compute_uv=False)[[0, rank - 1]]
+    X = (dataset.fastest(dataset.units[scale]) if scale else objective).compressed().X
+    sizes = np.linalg.svd(X, compute_uv=False)[: landscape.rank][[0, -1]]
     steepest, flattest = sizes**2 * objective.loss.steepest / objective.m + objective.penalty.max()
     return float(min(steepest / max(flattest, 1e-320), 1e300))
 

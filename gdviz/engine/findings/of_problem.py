@@ -12,7 +12,8 @@ from gdviz.engine.editing import afresh, with_scale
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.findings.finding import Finding, Remedy
 from gdviz.engine.findings.forecast import MOST_PARAMETERS, condition
-from gdviz.engine.findings.of_run import NEWTON, newton_fits, slow
+from gdviz.engine.findings.of_run import slow
+from gdviz.engine.findings.remedies import last_resort, penalty
 from gdviz.engine.trace import Trace
 from gdviz.maths.optimum import NoMinimum
 
@@ -27,13 +28,11 @@ def ill_conditioned(trace: Trace, landscape: DataLandscape) -> Finding | None:
     can_scale = not landscape.scale.startswith("zscore")
     if not can_scale and not slow(trace):
         return None
-    ratio = condition(landscape.objective)
+    ratio = condition(landscape)
     if not ratio or ratio < ILL:
         return None
     valley = f"the valley is {roughly(ratio)} times more curved across than along"
-    dataset = landscape.dataset
-    scaled = replace(dataset.fastest(dataset.units["zscore"]), penalty=landscape.penalty)
-    if can_scale and (condition(scaled) or np.inf) < ratio / 10:
+    if can_scale and (condition(landscape, "zscore") or np.inf) < ratio / 10:
         remedy = Remedy("Scale the features", lambda e: with_scale(e, "zscore"))
         return Finding(
             "ill-conditioned", "Unlike scales", f"{_scales(landscape)}, so {valley}.", remedy
@@ -41,9 +40,7 @@ def ill_conditioned(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if not slow(trace) or len(landscape.design.terms) < 2:
         return None
     message = f"{_correlated(landscape)}, so {valley}."
-    return Finding(
-        "ill-conditioned", "Narrow valley", message, NEWTON if newton_fits(trace) else None
-    )
+    return Finding("ill-conditioned", "Narrow valley", message, last_resort(trace))
 
 
 def separable(trace: Trace, landscape: DataLandscape) -> Finding | None:
@@ -53,7 +50,7 @@ def separable(trace: Trace, landscape: DataLandscape) -> Finding | None:
         "A boundary splits the classes, wholly or in part, so larger weights always cost less: "
         "there is no optimum."
     )
-    return Finding("separable", "Separable", message, _penalty(1.0))
+    return Finding("separable", "Separable", message, penalty(trace, 1.0))
 
 
 def not_unique(trace: Trace, landscape: DataLandscape) -> Finding | None:
@@ -65,7 +62,7 @@ def not_unique(trace: Trace, landscape: DataLandscape) -> Finding | None:
     else:
         cause = f"{listing(landscape.tied_features(), 5)} can be computed from each other"
     message = f"{cause}, so a whole valley of weights fits equally well."
-    return Finding("not-unique", "No single optimum", message, _penalty(0.01))
+    return Finding("not-unique", "No single optimum", message, penalty(trace, 0.01))
 
 
 def constant_feature(trace: Trace, landscape: DataLandscape) -> Finding | None:
@@ -108,10 +105,6 @@ def rows_skipped(trace: Trace, landscape: DataLandscape) -> Finding | None:
 
 
 CHECKS = (ill_conditioned, separable, not_unique, constant_feature, rows_skipped)
-
-
-def _penalty(l2: float) -> Remedy:
-    return Remedy(f"Add a penalty λ = {show(l2)}", lambda e: e.with_problem(l2=l2))
 
 
 def _scales(landscape: DataLandscape) -> str:

@@ -4,17 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.common.numbers import count, roughly, round_down, show
-from gdviz.engine.data_landscape import DataLandscape
-from gdviz.engine.descent import MOST_UNASKED, unasked_iterations
-from gdviz.engine.editing import with_scale
-from gdviz.engine.experiment import Experiment
+from gdviz.common.numbers import count, roughly, show
 from gdviz.engine.findings.finding import Finding, Remedy
-from gdviz.engine.findings.forecast import FOREVER, condition, iterations_needed
+from gdviz.engine.findings.forecast import FOREVER, iterations_needed
+from gdviz.engine.findings.remedies import DECAY, STEADY, lower_rate, speed_up
 from gdviz.engine.function_landscape import FunctionLandscape
-from gdviz.engine.planning import automatic_rate, with_start
+from gdviz.engine.planning import with_start
 from gdviz.engine.trace import Trace
-from gdviz.maths.optimizers import OPTIMIZERS
 
 
 def diverged(trace: Trace) -> Finding | None:
@@ -32,7 +28,7 @@ def diverged(trace: Trace) -> Finding | None:
         cause = f"α = {show(lr, digits)} is above this data's {kind} of {show(limit, digits)}"
     else:
         cause = f"α = {show(lr, 3)} overshoots"
-    return Finding("diverged", "Diverged", f"{cause}: {growth}.", _lower_rate(trace))
+    return Finding("diverged", "Diverged", f"{cause}: {growth}.", lower_rate(trace))
 
 
 def undefined(trace: Trace) -> Finding | None:
@@ -48,11 +44,11 @@ def saddle(trace: Trace) -> Finding | None:
     landscape, end = trace.landscape, trace.path[-1]
     if not isinstance(landscape, FunctionLandscape) or trace.status != "converged":
         return None
-    if not landscape.is_saddle(end):
+    if (nudge := landscape.way_off_saddle(end)) is None:
         return None
     x, y = (show(round(value, 4)) for value in end)
     message = f"The slope is zero at ({x}, {y}), but that is a saddle or a peak, not a minimum."
-    nudged = trace.course.start + np.array([0.02, 0.01])
+    nudged = trace.course.start + nudge
     remedy = Remedy(
         "Nudge the start", lambda e: with_start(e, landscape, nudged).with_method(optimizer="gd")
     )
@@ -77,15 +73,31 @@ def oscillating(trace: Trace) -> Finding | None:
     limit = trace.course.stable_rate
     if limit and trace.landscape.quadratic:
         message += f": α is {stage.lr / limit:.0%} of its limit of {show(limit, 3)}"
-    remedy = _lower_rate(trace) if limit or plain else _DECAY
+    remedy = lower_rate(trace) if limit or (plain and stage.method.lr) else DECAY
     return Finding("oscillating", "Zigzagging", message + ".", remedy)
+
+
+def stalled(trace: Trace) -> Finding | None:
+    """It no longer moves, short of the optimum."""
+    course, stage, costs = trace.course, trace.course.stage, trace.costs
+    if trace.status != "unfinished" or trace.halted or trace.last < 10 or not trace.optimum:
+        return None
+    stuck = abs(costs[-1] - costs[-5:].mean()) <= 1e-9 * abs(costs[-1])
+    if stuck and costs[-1] > costs[0] + abs(costs[0]):
+        message = f"A step overshot to flat ground at J = {show(costs[-1])}, far above the start."
+        return Finding("stalled", "Stalled", message, lower_rate(trace))
+    spent = course.rate_factor(stage, trace.last) < 1e-6 and not stage.batch_size
+    if spent and costs[-1] - trace.optimum.cost > 0.01 * (costs[0] - trace.optimum.cost):
+        message = "The schedule shrank α to almost nothing before the run arrived."
+        return Finding("stalled", "Stalled", message, STEADY)
+    return None
 
 
 def slow(trace: Trace) -> Finding | None:
     course, stage = trace.course, trace.course.stage
     if trace.status != "unfinished" or trace.halted or not trace.last:
         return None
-    if not trace.landscape.reachable(course.start):
+    if not trace.landscape.reachable(course.start) or stalled(trace):
         return None
     steady = not stage.batch_size and stage.method.schedule == "constant"
     plain = steady and stage.method.optimizer == "gd"
@@ -105,7 +117,7 @@ def slow(trace: Trace) -> Finding | None:
         message = f"After {made} at α = {show(stage.lr, 3)} it is still on its way down."
     else:
         return None
-    return Finding("slow", "Slow", message, _speed_up(trace, needed))
+    return Finding("slow", "Slow", message, speed_up(trace, needed))
 
 
 def noise_floor(trace: Trace) -> Finding | None:
@@ -124,7 +136,7 @@ def noise_floor(trace: Trace) -> Finding | None:
         f"Batches of {stage.batch_size:,} disagree about the way down, so "
         f"at α = {show(stage.lr, 3)} the cost hovers about {show(later, 2)} above its minimum."
     )
-    return Finding("noise-floor", "Noise floor", message, _DECAY)
+    return Finding("noise-floor", "Noise floor", message, DECAY)
 
 
 def overfitting(trace: Trace) -> Finding | None:
@@ -143,59 +155,13 @@ def overfitting(trace: Trace) -> Finding | None:
     return Finding("overfitting", "Overfitting", message, remedy)
 
 
-CHECKS = (diverged, undefined, saddle, oscillating, slow, noise_floor, overfitting)
-
-_DECAY = Remedy("Let α decay", lambda e: e.with_method(schedule="cosine"))
-NEWTON = Remedy(
-    "Use Newton's method",
-    lambda e: replace(e, iterations=None).with_method(
-        optimizer="newton", lr=None, schedule="constant", batch_size=None
-    ),
-)
-
-
-def _automatic(trace: Trace) -> float:
-    stage = trace.course.stage
-    return automatic_rate(stage.optimizer, trace.landscape, trace.course.start, stage.batch_size)
-
-
-def _lower_rate(trace: Trace) -> Remedy:
-    lr, automatic = trace.course.stage.lr, _automatic(trace)
-    chosen = None if automatic < 0.9 * lr else round_down(lr / 10)
-    return Remedy(f"Use α = {show(chosen or automatic)}", lambda e: e.with_method(lr=chosen))
-
-
-def _speed_up(trace: Trace, needed: int | None) -> Remedy | None:
-    """The gentlest change that gets the run to its end."""
-    landscape, stage, automatic = trace.landscape, trace.course.stage, _automatic(trace)
-    allowed = 0.8 * unasked_iterations(trace.course)
-
-    def run_on(experiment: Experiment) -> Experiment:
-        return replace(experiment, iterations=None)
-
-    if stage.lr < automatic / 2 and (iterations_needed(trace, automatic) or 0) < allowed:
-        return Remedy(f"Use α = {show(automatic)}", lambda e: run_on(e).with_method(lr=None))
-    if isinstance(landscape, DataLandscape) and landscape.scale != "zscore" and landscape.quadratic:
-        scaled = condition(landscape.dataset.fastest(landscape.dataset.units["zscore"]))
-        if scaled and 14 * scaled < allowed:  # an error shrinks a millionfold in 14 κ steps
-            return Remedy("Scale the features", lambda e: run_on(with_scale(e, "zscore")))
-    if needed and needed < MOST_UNASKED:
-        longer = None if needed < allowed else 2 * needed
-        return Remedy("Run to the end", lambda e: replace(e, iterations=longer))
-    return NEWTON if newton_fits(trace) else None
-
-
-def newton_fits(trace: Trace) -> bool:
-    most = OPTIMIZERS["newton"].most_parameters or 0
-    return (
-        trace.landscape.objective.size <= most and trace.course.stage.method.optimizer != "newton"
-    )
+CHECKS = (diverged, undefined, saddle, oscillating, stalled, slow, noise_floor, overfitting)
 
 
 def _still_descending(trace: Trace) -> bool:
     """Whether the second half of the run fell by far more than it wobbled."""
     changes = np.diff(trace.costs[trace.last // 2 :])
-    return bool(-changes.sum() >= 0.2 * np.abs(changes).sum())
+    return bool(-changes.sum() > 0.2 * np.abs(changes).sum())
 
 
 def _barely_moved(trace: Trace) -> bool:

@@ -103,10 +103,11 @@ def _causes(found: Diagnosis, history: History) -> list[str]:
             f"They also come out when {also}." if also else "",
         ]
     landscape = found.right.course.landscape
+    settings = f"α = {show(found.right.course.stage.lr)}" + " on scaled features" * landscape.scaled
     n = len(landscape.units.unit)
     weights = int(history.given[:, :n].any(axis=0).sum())
     return [
-        "None of the usual mistakes gives your numbers.",
+        f"None of the usual mistakes gives your numbers at {settings}.",
         f"The history has {count(weights, 'weight')}, and this problem has {n:,}: "
         f"{listing(landscape.names[:n])}." * (0 < weights < n),
     ]

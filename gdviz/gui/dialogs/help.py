@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable
 from importlib import metadata
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
@@ -34,7 +35,9 @@ def show_shortcuts(window: QWidget, actions: Iterable[QAction]) -> None:
     half = (len(lines) + 1) // 2
     dialog = Dialog(window, "Shortcuts")
     sheets = (
-        QLabel(f'<table cellpadding="3">{"".join(part)}</table>')
+        QLabel(
+            f'<table cellpadding="3">{"".join(part)}</table>', alignment=Qt.AlignmentFlag.AlignTop
+        )
         for part in (lines[:half], lines[half:])
     )
     dialog.fill(row(*sheets, spacing=24), accept="Close", cancel=False)

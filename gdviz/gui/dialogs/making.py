@@ -18,7 +18,7 @@ from gdviz.gui.widgets.inputs import Choice, Field
 class MakeDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store, show: Callable[[str, Table], None]) -> None:
         super().__init__(parent, "Make data")
-        self._store, self._before = store, store.state.experiment
+        self._store, self._before = store, store.state
         self.shape = Choice({name: shape.title for name, shape in SHAPES.items()})
         self.shape.chosen.connect(self._make)
         self.fields = {"rows": Field("60"), "noise": Field("0.3"), "seed": Field("0")}
@@ -65,5 +65,6 @@ class MakeDialog(Dialog):
     def done(self, result: int) -> None:
         super().done(result)
         self._store.drag(False)
-        if not result and self._store.state.experiment is not self._before:
+        if not result and self._store.state.experiment is not self._before.experiment:
             self._store.undo()
+            self._store.set(cursor=self._before.cursor, viewing=self._before.viewing)

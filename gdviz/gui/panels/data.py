@@ -84,7 +84,9 @@ class DataPanel(Card, Presenter):
         if not self.changed("form", experiment.source, problem, state.message, form.more, design):
             return
         data = table is not None
-        more = data and (form.more or not problem.bias or problem.validation > 0)
+        unusual = not problem.bias or problem.validation > 0
+        more = data and (form.more or unusual)
+        form.toggle.setVisible(not unusual)
         form.show_message(state.message)
         form.reveal(formula=not data, classes=bool(data and design and design.classes))
         form.reveal(target=data, features=data, model=data, scale=data, degree=data)
@@ -107,8 +109,8 @@ class DataPanel(Card, Presenter):
             skipped = int(design.skipped.sum())
             summary += f" · {skipped:,} skipped" if skipped else " · none skipped"
             self._present_classes(design, problem.negative is not None)
-        self._title.setText(table.name + " (edited)" * table.edited)
-        self._summary.setText(summary)
+        self._title.setText(table.name)
+        self._summary.setText(summary + " · edited" * table.edited)
         self.form.choices["target"].offer(
             {c.name: c.name for c in table.columns if c.kind != "date"}
         )

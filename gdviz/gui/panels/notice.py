@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy
 
 from gdviz.common.numbers import count, show
+from gdviz.engine.editing import titles
 from gdviz.engine.findings import Finding
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
@@ -99,17 +100,19 @@ class Notice(Card, Presenter):
 
 def _outcome(state: State) -> tuple[str, str]:
     trace = state.scene.trace
+    experiment = state.scene.experiment
+    run = titles(experiment)[experiment.selected] if len(experiment.runs) > 1 else "This run"
     cost = f"J = {show(trace.costs[-1], 6)}"
     if trace.status == "converged":
         needed = count(
             trace.last if trace.converged_at is None else trace.converged_at, "iteration"
         )
-        return "Converges", f"This run comes to rest after {needed}, at {cost}."
+        return "Converges", f"{run} comes to rest after {needed}, at {cost}."
     if trace.status:
         minimum = f"; the minimum is {show(trace.optimum.cost, 6)}" if trace.optimum else ""
         return (
             "Unfinished",
-            f"This run stops after {count(trace.last, 'iteration')} at {cost}{minimum}.",
+            f"{run} stops after {count(trace.last, 'iteration')} at {cost}{minimum}.",
         )
     if trace.solution is None:
         return "Running", "The exact optimum is still being found."

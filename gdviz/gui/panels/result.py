@@ -81,7 +81,9 @@ class ResultPanel(QWidget, Presenter):
 
     def _present_model(self, state: State, landscape: DataLandscape, theta: Floats) -> None:
         self.rows.show_cells(_predictions(landscape, theta))
-        self.question.setPlaceholderText(listing([c.name for c in landscape.design.inputs], 6))
+        if self.changed("inputs", names := [column.name for column in landscape.design.inputs]):
+            self.question.setPlaceholderText(listing(names, 6))
+            self.question.clear()
         self._answer(state)
         if landscape.objective.work < QUICK:
             self._job.cancel()

@@ -7,7 +7,7 @@ from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.widgets.grid import Cells, Grid
 
-HEADERS = ("α", "cost now", "final cost", "outcome", "iterations to converge", "rows processed")
+HEADERS = ("α", "cost now", "final cost", "outcome", "steps to converge", "rows processed")
 
 
 class Standings(Grid, Presenter):

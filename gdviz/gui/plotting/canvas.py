@@ -174,7 +174,9 @@ class Canvas:
         self.painter.setBrush(faded(self.theme.card, 0.86))
         self.painter.drawRoundedRect(box, 5, 5)
 
-    def legend(self, entries: list[tuple[str, Colour, str]], *, flat: bool = False) -> None:
+    def legend(
+        self, entries: list[tuple[str, Colour, str]], *, flat: bool = False, top: float = 0
+    ) -> None:
         """Entries are a name, a colour and a mark: line, dashed, dot, square or ring."""
         font, zoom = self.theme.font(11.5), self.theme.zoom
         metrics = QFontMetricsF(font)
@@ -186,7 +188,7 @@ class Canvas:
         flat = flat and sum(widths) < self.rect.width() - 8  # one row, along the top
         box = QRectF(
             0,
-            self.rect.top() + 2,
+            self.rect.top() + top + 2,
             *((sum(widths), pitch + 2) if flat else (max(widths), pitch * len(names) + 2)),
         )
         box.moveLeft(self.rect.left() + 2 if flat else self.rect.right() - 2 - box.width())

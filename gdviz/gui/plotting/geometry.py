@@ -116,7 +116,11 @@ def clip_segments(starts: Floats, ends: Floats, area: tuple[float, float, float,
     enter = np.minimum(to_low, to_high).max(axis=1).clip(min=0)[:, None]
     leave = np.maximum(to_low, to_high).min(axis=1).clip(max=1)[:, None]
     clipped = np.hstack([starts + enter * moves, starts + leave * moves])
-    return clipped[(enter < leave)[:, 0] & (np.abs(clipped) < 1e5).all(axis=1)]  # type: ignore[no-any-return]
+    return clipped[  # type: ignore[no-any-return]
+        (enter < leave)[:, 0]
+        & np.isfinite(clipped).all(axis=1)
+        & (np.abs(starts) < 1e13).all(axis=1)
+    ]
 
 
 def envelope(values: Floats, first: int, per_pixel: float) -> Floats:

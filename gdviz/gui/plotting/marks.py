@@ -21,12 +21,13 @@ def paint_start(canvas: Canvas, place: Floats, hint: str, heading: Floats | None
         canvas.label(spot + QPointF(*side) * 11 * zoom, hint, canvas.theme.ink, side)
 
 
-def paint_captions(canvas: Canvas, lines: list[str]) -> None:
+def paint_captions(canvas: Canvas, lines: list[str]) -> float:
+    """Returns the height that they take."""
     corner = canvas.rect.topLeft()
     for line in filter(None, lines):
-        corner = canvas.label(
-            corner, line, canvas.theme.muted, (1, 1), boxed=True
-        ).bottomLeft() + QPointF(0, 2)
+        box = canvas.label(corner, line, canvas.theme.muted, (1, 1), boxed=True)
+        corner = box.bottomLeft() + QPointF(0, 2)
+    return corner.y() - canvas.rect.top()
 
 
 def run_legend(state: State, *, selected_only: bool = False) -> list[tuple[str, Colour, str]]:

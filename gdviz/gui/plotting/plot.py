@@ -121,6 +121,12 @@ class Plot(pg.GraphicsView):
             corners[:, 0], width / (max(56, 8 * longest + 20) * zoom)
         )
         left = round(used)
+        self._ticks[0] = [
+            (value, text)
+            for value, text in self._ticks[0]
+            if (corners[1, 0] - value) / np.ptp(corners[:, 0]) * width + 12
+            > metrics.horizontalAdvance(text) / 2
+        ]  # the last label must not run off the edge
         self.view = Viewport(corners, (left, 6, round(width), round(height)))
         boxes = QRectF(left, 6 + height, width, 20 * zoom), QRectF(0, 6, left, height)
         for axis, box, ticks, (low, high) in zip(

@@ -36,6 +36,5 @@ class View(Plot, Presenter):
         """For an export: show what the user has panned or zoomed `original` to."""
 
     def run_legend(self, *, selected_only: bool = False) -> list[tuple[str, Colour, str]]:
-        """Needed only where the list of runs is out of sight."""
-        needed = self.for_export or self.state.presenting
-        return run_legend(self.state, selected_only=selected_only) if needed else []
+        """In the window, the list of runs is the legend."""
+        return run_legend(self.state, selected_only=selected_only) if self.for_export else []

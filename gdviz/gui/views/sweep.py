@@ -84,7 +84,7 @@ class SweepView(View):
                 np.column_stack([rates, sweep.momenta[[0, -1]]]), 0.5 / (len(sweep.rates) - 1)
             )
             self.frame(corners, (across, Scale("momentum β")))
-            self._say(f"Cost {after}: lighter is lower, red rose")
+            self._say(f"Cost {after}: light is low; red is above the start")
         else:
             first = self.state.scene.trace.costs[0]
             heights = self._heights(np.array([min(sweep.costs.min(), first), first]))

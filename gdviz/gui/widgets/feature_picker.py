@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QListView
 
@@ -28,11 +28,19 @@ from gdviz.gui.widgets.inputs import Choice
 
 
 class _Columns(QAbstractListModel):
+    toggled = Signal(QModelIndex)
     columns: tuple[Column, ...] = ()
     ticked: frozenset[str] = frozenset()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        self.toggled.emit(index)
+        return True
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         shown = self.columns[index.row()]
@@ -53,7 +61,8 @@ class FeaturePicker(Choice):
         self.list = described(QListView(uniformItemSizes=True), "Features")
         self.list.setModel(self._model)
         self.list.setFixedSize(290, 220)
-        self.list.clicked.connect(self._toggle)
+        self._model.toggled.connect(self._toggle)
+        self.list.doubleClicked.connect(self._toggle)
         space = QShortcut(Qt.Key.Key_Space, self.list, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(lambda: self._toggle(self.list.currentIndex()))
         self.search = described(QLineEdit(placeholderText="Find a column"), "Find a column")
@@ -129,12 +138,14 @@ class FeaturePicker(Choice):
 
     def _show_category(self) -> None:
         current, marked = self._current, self._store.state.experiment.problem.categorical
-        name = (
-            self.fontMetrics().elidedText(current.name, Qt.TextElideMode.ElideRight, 120)
-            if current
-            else "a number"
+        name = self.fontMetrics().elidedText(
+            current.name if current else "", Qt.TextElideMode.ElideRight, 120
         )
-        self._category.setText(literal(f"Treat {name} as a category"))
+        self._category.setText(
+            literal(f"Treat {name} as a category")
+            if current
+            else "Select a name to treat it as a category"
+        )
         self._category.setEnabled(bool(current and current.kind == "number"))
         self._category.setChecked(
             bool(current and (current.kind != "number" or current.name in marked))

@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -37,7 +44,7 @@ class Cells:
 
 class _Model(QAbstractTableModel):
     cells = Cells()
-    room = 10  # characters in a column
+    fits: Callable[[str], bool] = bool  # whether a column has room for a text
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.cells.rows
@@ -59,8 +66,9 @@ class _Model(QAbstractTableModel):
         """With fewer digits where the column is narrow: a number cut short would mislead."""
         padded = self.cells.padded and abs(value) < 1e15 and value % 1 != 0
         for digits in range(self.cells.digits, 0, -1):
-            if len(text := show(value, digits, padded=padded)) <= self.room:
-                break
+            for scientific in (False, abs(value) > 1):
+                if self.fits(text := show(value, digits, padded=padded, scientific=scientific)):
+                    return text
         return text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -107,6 +115,9 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(20)
 
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()  # it takes what room is left, and never pushes others out
+
     def show_cells(self, cells: Cells) -> None:
         """Where the shape stays, so do the selection and the scroll position."""
         old = self._model.cells
@@ -118,6 +129,9 @@ class Grid(QTableView):
         self._model.beginResetModel()
         self._model.cells = cells
         self._model.endResetModel()
+        if old.headers != cells.headers:
+            self.scrollToTop()
+            self.horizontalScrollBar().setValue(0)
         self.verticalHeader().setVisible(cells.row_name is not None)
         if cells.row_name:
             names = map(cells.row_name, {*range(min(cells.rows, 40)), max(cells.rows - 1, 0)})
@@ -148,7 +162,8 @@ class Grid(QTableView):
         even = self.viewport().width() // max(self._model.columnCount(), 1)
         width = max(even, self._column_width)
         self.horizontalHeader().setDefaultSectionSize(width)
-        self._model.room = (width - 3) // self.fontMetrics().horizontalAdvance("0")
+        metrics = self.fontMetrics()
+        self._model.fits = lambda text: metrics.horizontalAdvance(text) <= width - 8
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -14,7 +14,7 @@ from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out
 from gdviz.gui.plotting.layers import Trail
-from gdviz.gui.plotting.marks import paint_captions, paint_start
+from gdviz.gui.plotting.marks import paint_captions, paint_start, run_legend
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
@@ -178,12 +178,11 @@ class ContourView(View):
                 theme.card,
                 radius,
             )
-        paint_captions(
-            canvas, [plane.caption + self._two_costs(), self._warning(), self._flock.caption]
-        )
-        canvas.legend(
-            self.run_legend() + [("your run", theme.ink, "dashed")] * (self._their_path is not None)
-        )
+        captions = [plane.caption + self._two_costs(), self._warning(), self._flock.caption]
+        unlisted = state.presenting and len(state.scene.traces) > 1
+        legend = run_legend(state) if unlisted else self.run_legend()
+        legend += [("your run", theme.ink, "dashed")] * (self._their_path is not None)
+        canvas.legend(legend, top=paint_captions(canvas, captions))
         if (place := self.pointed) is not None:
             readout = f"({show(place[0])}, {show(place[1])})   {self._cost_at(place)}"
             canvas.label(canvas.rect.bottomRight(), readout, theme.ink, (-1, -1), boxed=True)
@@ -198,7 +197,7 @@ class ContourView(View):
         if trace.path.shape[1] <= 2 or self.state.viewing.follow:
             return ""
         beneath = self._cost_at(self.plane.project(trace.path[t]))
-        return f". At the point J = {show(trace.costs[t], padded=True)}; under it {beneath}"
+        return f". Run: J = {show(trace.costs[t], padded=True)}; slice below it: {beneath}"
 
     def _warning(self) -> str:
         trace = self.state.scene.trace

@@ -49,6 +49,6 @@ def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
     if phase == "Update" or step.stage.method.optimizer != "gd":
         following = plane.project(trace.path[t + 1])
         with np.errstate(all="ignore"):
-            canvas.arrow(here, following - here, state.colour, "" if state.playing else "step")
+            canvas.arrow(here, following - here, state.colour, "step" if phase else "")
         if phase:
             canvas.marker(following, None, state.colour)

@@ -18,7 +18,6 @@ from gdviz.gui.views.fit.picture import Picture
 from gdviz.gui.views.fit.summaries import AgainstActual, ByClass
 
 GRIP = 9  # pixels around a point
-HINT = "Drag a point · double-click adds · right-click deletes"
 
 
 def picture_for(landscape: DataLandscape) -> Picture:
@@ -99,11 +98,15 @@ class FitView(View):
         exact = self.for_export and trace.optimum and isinstance(picture, Curve | Boundary)
         best: list[tuple[str, Colour, str]] = [("optimum", theme.muted, "dashed")] if exact else []
         canvas.legend(picture.legend(theme) * self.for_export + self.run_legend() + best, flat=True)
-        sample = f"{len(picture.shown):,} of {picture.landscape.rows:,} rows" * (
-            len(picture.shown) < picture.landscape.rows
-        )
-        if note := HINT if picture.axes and self.pointed is not None and not self._held else sample:
+        if note := self._note(picture):
             canvas.label(canvas.rect.bottomRight(), note, theme.muted, (-1, -1), boxed=True)
+
+    def _note(self, picture: Picture) -> str:
+        if picture.axes and self.pointed is not None and not self._held:
+            near = self._nearest()[1] < GRIP
+            return "Drag, or right-click to delete" if near else "Double-click to add a point"
+        shown, rows = len(picture.shown), picture.landscape.rows
+        return f"{shown:,} of {rows:,} rows" if shown < rows else ""
 
     @np.errstate(all="ignore")
     def _nearest(self) -> tuple[int, float]:

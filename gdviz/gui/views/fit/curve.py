@@ -26,6 +26,7 @@ class Curve(ColumnPicture):
         )
         self.scales = Scale(design.inputs[0].name), Scale(up)
         self.corners = around(np.vstack([self.places(self.shown), self.held_out()]), 0.12)
+        self.show_zero()
         self._few = self.places(self.shown[:: len(self.shown) // MOST_RESIDUALS + 1])
         self._few_features = self.features(self._few[:, 0])
 

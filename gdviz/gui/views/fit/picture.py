@@ -64,6 +64,12 @@ class Picture(ABC):
         canvas.dots(places[y == 0], faded(theme.classes[0], opacity), self.size)
         canvas.dots(places[y == 1], faded(theme.classes[1], opacity), 0.88 * self.size, square=True)
 
+    def show_zero(self) -> None:
+        """The usual start predicts zero: show it, unless that would squeeze the data flat."""
+        low, high = self.corners[:, 1]
+        if 0 < low < 2 * (high - low):
+            self.corners[0, 1] = -0.05 * high
+
     def parameters(self, trace: Trace, t: int) -> Floats:
         """Any run's parameters, in this picture's units."""
         return trace.landscape.units.convert(trace.path[trace.at(t)], self.landscape.units)

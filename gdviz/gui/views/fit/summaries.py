@@ -36,9 +36,7 @@ class AgainstActual(_Summary):
         name = self.design.target.name
         self.scales = Scale(f"actual {name}"), Scale("predicted")
         self.corners = around(np.column_stack([self.y, self.y]), 0.1)
-        # The start predicts zero; show it, unless that would squeeze the data into a strip.
-        if 0 < self.corners[0, 1] < 2 * np.ptp(self.corners[:, 1]):
-            self.corners[0, 1] = -0.05 * self.corners[1, 1]
+        self.show_zero()
 
     def places(self, examples: Indices, theta: Floats) -> Floats:
         return np.column_stack([self.design.training.y[examples], self.predicted(examples, theta)])

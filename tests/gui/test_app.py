@@ -1,0 +1,46 @@
+"""`gdviz.show`, in a process of its own as in a user's script."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import gdviz
+
+SCRIPT = """
+import json, pandas, gdviz
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from gdviz.gui.app import application
+
+def look():
+    (window,) = [w for w in QApplication.topLevelWidgets() if hasattr(w, "store")]
+    report, state = window.findChild(QPlainTextEdit), window.store.state
+    if report and state.verdict is not None:
+        print(json.dumps([state.experiment.problem.features, state.verdict.mistake, report.toPlainText()]))
+        timer.stop()
+        window.close()
+
+timer = QTimer(application(), interval=20, timeout=look)
+timer.start()
+QTimer.singleShot(0, lambda: 1 / 0)
+frame = pandas.DataFrame({"size": [1, 2]})
+gdviz.show(frame, [300, 500], scale="none", lr=0.01, path=[([0], 0), ([-6.5], -4)])
+print("closed")
+"""
+
+
+def test_show_draws_a_path_reports_a_fault_and_returns():
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT], capture_output=True, text=True, timeout=100
+    )
+    seen, last = done.stdout.splitlines()
+    features, mistake, report = json.loads(seen)
+    assert (features, mistake, last, done.returncode) == (["size"], "wrong-sign", "closed", 0)
+    assert "ZeroDivisionError" in report
+
+
+def test_a_path_of_the_wrong_width_is_refused():
+    with pytest.raises(gdviz.InputError, match=r"w \(x1\), b"):
+        gdviz.show([1, 2], [3, 5], path=[[1, 2, 3]])
