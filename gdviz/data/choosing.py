@@ -8,8 +8,6 @@ from gdviz.data.defaults import MOST_LEVELS, default_features, default_model, de
 from gdviz.data.problem import Problem
 from gdviz.data.table import Table
 
-MOST_CLASSES = 100  # that the window offers
-
 
 def choose(table: Table, problem: Problem, **choices: Any) -> Problem:
     """`problem` with `choices` made. Columns may be named or numbered from 1.
@@ -46,7 +44,7 @@ def with_a_positive_class(table: Table, problem: Problem) -> Problem:
     """Where several classes leave the positive one open, take the last: the window shows it."""
     target = table.column(problem.target)
     classifies = problem.model == "logistic" or target.kind != "number"
-    most = MOST_LEVELS if target.kind == "number" else MOST_CLASSES  # else it is a quantity
+    most = MOST_LEVELS if target.kind == "number" else table.rows  # more numbers are a quantity
     if classifies and problem.positive is None and 2 < len(target.distinct) <= most:
         return replace(problem, positive=target.label(target.distinct[-1]))
     return problem

@@ -83,7 +83,9 @@ class Worker(QThread):
             request.taken_up = True
         while self._descents.behind(self._cursor) and time.monotonic() < until:
             if not first:
+                waited = time.monotonic()
                 give_way()
+                until += min(time.monotonic() - waited, LATER_SCENES / 4)
             self._descents.advance(self._cursor)
             if not first and self._request is not request:
                 break

@@ -18,7 +18,8 @@ def look():
     (window,) = [w for w in QApplication.topLevelWidgets() if hasattr(w, "store")]
     report, state = window.findChild(QPlainTextEdit), window.store.state
     if report and state.verdict is not None:
-        print(json.dumps([state.experiment.problem.features, state.verdict.mistake, report.toPlainText()]))
+        features = state.experiment.problem.features
+        print(json.dumps([features, state.verdict.mistake, report.toPlainText()]))
         timer.stop()
         window.close()
 

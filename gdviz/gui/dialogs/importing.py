@@ -1,5 +1,6 @@
 """Settles how a file is read, with a live preview."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -110,7 +111,11 @@ class ImportDialog(Dialog):
 
     def _complain(self, error: InputError) -> None:
         self.grid.show_cells(Cells())
-        styled(self.status, role="error").setText(str(error))
+        text = str(error)
+        if error.option in QUESTIONS:  # here the remedy is a field, not a command-line option
+            sentences = [part for part in re.split(r"(?<=\.) ", text) if " --" not in part]
+            text = " ".join([*(sentences or [text]), f"Set “{QUESTIONS[error.option][0]}” above."])
+        styled(self.status, role="error").setText(text)
         self.accept_button.setEnabled(False)
         if error.option in self.choices:
             self.choices[error.option].setFocus()

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from gdviz.common.numbers import count, parse_number, typed
-from gdviz.data.choosing import MOST_CLASSES
 from gdviz.data.design import Design
 from gdviz.data.problem import MODELS, MOST_DEGREE
 from gdviz.data.scaling import SCALINGS
@@ -27,6 +26,7 @@ from gdviz.gui.widgets.inputs import Choice, Counter
 from gdviz.gui.widgets.notes import Notes
 from gdviz.maths.functions import function_for
 
+MOST_CLASSES = 100
 ROWS = {
     "formula": ("J(x, y)", "Use x, y, + − * / ^, pi, e, sin, cos, exp, log, sqrt, abs …"),
     "target": ("Target", "The column to predict, y."),

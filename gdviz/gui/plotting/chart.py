@@ -28,6 +28,7 @@ class Series:
 
 class Chart(View):
     series: tuple[Series, ...] = ()
+    keyed = False  # it needs room for a legend along the top
 
     def heights(self, values: Floats) -> Floats:
         """Where `values` stand on the y axis. It must keep their order."""
@@ -51,6 +52,7 @@ class Chart(View):
         last = (
             max(scene.last, 1) if scene.finished else 2 ** math.ceil(math.log2(2 * scene.last + 2))
         )
+        corners[1, 1] += 0.22 * self.keyed * np.ptp(corners[:, 1])
         corners[:, 0] = -0.02 * last, 1.02 * last
         self.frame(corners, (Scale("iteration", whole=True), scale))
 

@@ -77,6 +77,7 @@ class CostView(Chart):
                         0, Series((trace.course, name), values, colour, width, opacity, width > 1)
                     )
                     self._legend.append((name, faded(colour, opacity), "line"))
+        self.keyed = bool(self._legend)
         if self._legend:
             self._legend.insert(0, ("cost", state.colour, "line"))
         lowest = min(trace.costs[0], trace.costs[-1])

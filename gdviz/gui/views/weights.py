@@ -16,6 +16,8 @@ MOST_DRAWN = 40
 class WeightsView(Chart):
     """Those that move most get a colour and a name; the others are grey."""
 
+    keyed = True
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "weights", "Weights by iteration")
         self._named: list[tuple[int, str]] = []

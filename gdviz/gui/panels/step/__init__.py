@@ -25,7 +25,7 @@ class StepPanel(QWidget, Presenter):
         self.text = described(QTextBrowser(), "Formulas of this step")
         self.text.setToolTip("")
         self.text.document().setDocumentMargin(1)
-        self.grid = Grid("Rows of this step", 70)
+        self.grid = Grid("Rows of this step", 67)
         self.grid.picked.connect(self._pick)
         self._caption = label("", "muted")
         self._phases = tick_box(

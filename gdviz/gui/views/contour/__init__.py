@@ -61,7 +61,9 @@ class ContourView(View):
         if self.changed("plane", choice, milestone, state.dragging) or other_space:
             if other_space or self._gestures.doing != "start" or self.plane.kind == "pair":
                 self.plane = plane_for(trace, viewing)
-            if other_space or not (state.dragging or self.by_hand or self._well_framed()):
+            joined = self.changed("runs", len(scene.traces))
+            held = state.dragging or self.by_hand
+            if other_space or (not held and (joined or not self._well_framed())):
                 self.reset_view()
         self._cover()
         if self.changed(
