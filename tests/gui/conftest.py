@@ -32,7 +32,7 @@ def settle(qtbot):
             state = window.store.state
             waiting = not state.scene.finished and state.cursor > state.scene.last
             busy = [job.parent() for job in window.findChildren(Job) if job.busy]
-            assert state.settled and not waiting and not busy
+            assert state.settled and not waiting and not busy, (state.experiment, state.scene.last)
 
         qtbot.waitUntil(quiet, timeout=30_000)
         window.grab()

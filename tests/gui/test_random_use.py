@@ -195,6 +195,7 @@ def check(window, settle):
     """What is on screen is what a fresh fit of the same experiment gives."""
     window.store.set(playing=False, swarm=0)
     state = settle(window)
+    assert not state.dragging
     trace, contour, step = state.scene.trace, window.page("contour"), window.page("step")
     if trace.status and trace.seconds < 0.3:
         fresh = solve(state.experiment)
@@ -213,6 +214,7 @@ def check(window, settle):
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + ACTIONS // EACH_WINDOW))
 def test_random_use(launch, qtbot, settle, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("gdviz.engine.descent.MOST_UNASKED", 3000)
+    monkeypatch.setattr("gdviz.data.encoding.MOST_FEATURES", 1000)
     window = launch(example="homes")
     user = User(window, qtbot, tmp_path, seed)
     answers = [QMessageBox.StandardButton.Discard] * 3 + [QMessageBox.StandardButton.Save]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
+    QHideEvent,
     QMouseEvent,
     QPainter,
     QResizeEvent,
@@ -98,7 +99,7 @@ class Plot(pg.GraphicsView):
 
     def press(self, event: QMouseEvent) -> None: ...
     def drag(self, event: QMouseEvent) -> None: ...
-    def release(self, event: QMouseEvent) -> None: ...
+    def release(self) -> None: ...
     def hover(self) -> None: ...
 
     @np.errstate(all="ignore")
@@ -187,7 +188,7 @@ class Plot(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._track(event)
-        if QRectF(*self.view.area).contains(event.position()):
+        if not self._pressed and QRectF(*self.view.area).contains(event.position()):
             self._pressed = True
             self.press(event)
 
@@ -200,9 +201,16 @@ class Plot(pg.GraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._track(event)
+        self._let_go()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pointer = None
+        self._let_go()  # no release will come
+
+    def _let_go(self) -> None:
         if self._pressed:
             self._pressed = False
-            self.release(event)
+            self.release()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QHideEvent, QPainter
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
@@ -60,6 +60,7 @@ class SweepView(View):
             self._job.start(lambda: (sweep_momentum if mapped else sweep_rates)(course))
 
     def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         if self._job.busy:
             self._job.cancel()
             self.changed("sweep")
@@ -160,7 +161,7 @@ class SweepView(View):
     def hover(self) -> None:
         self.repaint_live()
 
-    def release(self, event: QMouseEvent) -> None:
+    def release(self) -> None:
         if choice := self._choice():
             lr, beta = choice
             name = momentum_setting(self.state.scene.trace.course)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
@@ -161,8 +161,15 @@ class Slider(QSlider):
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-        self.held.emit(False)
+        self._let_go()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._let_go()  # no release will come
+
+    def _let_go(self) -> None:
+        if self.isSliderDown():
+            self.setSliderDown(False)
+            self.held.emit(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -221,7 +221,7 @@ class ContourView(View):
     def drag(self, event: QMouseEvent) -> None:
         self._gestures.drag()
 
-    def release(self, event: QMouseEvent) -> None:
+    def release(self) -> None:
         self._gestures.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -144,14 +144,16 @@ class FitView(View):
     def drag(self, event: QMouseEvent) -> None:
         if not (self._held and self.picture and self.picture.axes):
             return
-        row, pressed = self._held
+        (row, pressed), table = self._held, self.store.state.experiment.table
+        if not table or table.lineage is not self.picture.design.table.lineage or row >= table.rows:
+            return  # undone, or replaced, in the middle of the drag
         if not self.state.dragging and np.abs(self.pointer - pressed).max() > 3:  # type: ignore[operator]
             self.store.drag(True)
         if self.state.dragging:
             values = self._pointed_values()
             self.store.edit_table(lambda table: set_values(table, row, values))
 
-    def release(self, event: QMouseEvent) -> None:
+    def release(self) -> None:
         self._held = None
         if self.state.dragging:
             self.store.drag(False)
