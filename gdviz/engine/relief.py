@@ -35,7 +35,7 @@ class Relief:
         middle, high = map(float, np.quantile(costs, [0.5, 0.995]))
         if self.floor is not None and low - self.floor < (high - low) / 50:
             low = self.floor
-        if not np.inf > high - low > 1e-13 * abs(high):
+        if not 1e307 > high - low > max(1e-13 * abs(high), 1e-300):
             return []
         # Both are rounded, so that the lines hold still during a small pan.
         top = 2 ** (np.ceil(2 * np.log2(high - low)) / 2)

@@ -82,6 +82,7 @@ class Store(QObject):
 
     def open(self, experiment: Experiment, origin: Origin | None = None, **also: Any) -> None:
         """Turn to other data, from its first iteration."""
+        self.cancel_task()  # or a slow file would arrive later and take its place
         viewing = replace(self.state.viewing, plane="auto", pair=(0, 1))
         fresh = {
             "cursor": 0,

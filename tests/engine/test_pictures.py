@@ -6,7 +6,7 @@ import pytest
 import gdviz
 from gdviz.data.generators import generate
 from gdviz.engine.plane import first_view, plane_for
-from gdviz.engine.relief import SIDE, reliefs
+from gdviz.engine.relief import SIDE, Relief, reliefs
 from gdviz.engine.swarm import flow
 from gdviz.engine.sweep import sweep_momentum, sweep_rates, tuned
 from gdviz.engine.viewing import Viewing
@@ -78,3 +78,11 @@ def test_a_swarm_finds_the_four_basins_of_himmelblau():
     np.testing.assert_allclose(
         sorted(map(tuple, ends)), sorted(map(tuple, trace.landscape.minima)), atol=1e-3
     )
+
+
+@pytest.mark.parametrize("size", [1e-322, 1e-200, 1, 1e200, 1.7e308])
+def test_levels_are_finite_at_any_size(size):
+    costs = np.add.outer(*[np.linspace(0, 0.5, SIDE)] * 2) * size
+    levels = Relief(np.eye(2), costs, None).levels
+    assert np.isfinite(levels).all()
+    assert len(levels) > 10 or not 1e-300 < size < 1e307

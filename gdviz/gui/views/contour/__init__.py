@@ -48,7 +48,6 @@ class ContourView(View):
     def absorb(self, state: State) -> None:
         scene, viewing = state.scene, state.viewing
         trace, experiment = scene.trace, scene.experiment
-        self._picker.present(state)
         choice = viewing.plane, viewing.pair, viewing.follow
         other_space = self.changed("space", experiment.space, trace.landscape.names, choice[:2])
         milestone = (
@@ -75,6 +74,7 @@ class ContourView(View):
         self.trails = [
             Trail((one.course, run.colour), one.at(state.t), one.last) for run, one in scene.shown
         ]
+        self._picker.present(state)  # last: it can resize the view, which needs the new plane
 
     def _first_view(self) -> tuple[Floats, float]:
         scene = self.state.scene

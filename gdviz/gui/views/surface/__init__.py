@@ -80,7 +80,6 @@ class SurfaceView(QWidget, Presenter):
 
     def present(self, state: State) -> None:
         self.state = state
-        self._picker.present(state)
         self._log.setChecked(state.viewing.log_height)
         if not (self.gl or self.for_export) and has_opengl():
             from gdviz.gui.views.surface.opengl import SurfaceWindow
@@ -90,6 +89,7 @@ class SurfaceView(QWidget, Presenter):
             self.setLayout(column(QWidget.createWindowContainer(self.gl, self)))
         if self.gl or self.for_export:
             self.scenery.follow(state)
+        self._picker.present(state)
         if self.changed("live", state.scene, state.t, state.viewing, state.theme):
             self._redraw()
 
