@@ -173,7 +173,8 @@ def scale(folder):
             f"contour in {duration(first)}; longest stall {duration(stall)}; {megabytes(peak)}",
         )
     alone(
-        "Peak memory after 100 and 400 loads and runs", ", ".join(map(megabytes, window("lecture")))
+        "Peak memory after 500 and 1,000 loads and runs",
+        ", ".join(map(megabytes, window("lecture"))),
     )
 
 

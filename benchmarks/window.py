@@ -148,17 +148,17 @@ def idle():
 
 
 def lecture():
-    """Peak megabytes after 100 loads and runs, and after 400."""
+    """Peak megabytes after 500 loads and runs, which fill the undo history, and after 1,000."""
     with opened() as watched:
         peaks, names = [], list(examples())
-        for done in range(1, 401):
+        for done in range(1, 1001):
             made = partial(open_experiment, *data(2000, 2, "logistic", done))
             experiment = (
                 made() if done % 2 else open_experiment(example=names[done // 2 % len(names)])
             )
             watched.shows(partial(watched.store.open, experiment, playing=True))
             watched.wait(0.03)
-            peaks += [peak_megabytes()] * (done in (100, 400))
+            peaks += [peak_megabytes()] * (done in (500, 1000))
         return peaks
 
 

@@ -6,6 +6,9 @@ from contextvars import ContextVar
 
 _listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
 
+# Called between blocks of long work. A thread sets its own, to let a more urgent one go first.
+pause: ContextVar[Callable[[], None]] = ContextVar("pause", default=lambda: None)
+
 
 class Cancelled(BaseException):
     """Raised by a listener to abandon the work. Like Ctrl-C, `except Exception` lets it pass."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,7 +84,9 @@ class Descents:
         self._solving = {one: job for one, job in self._solving.items() if one in unsolved}
         for landscape in unsolved.keys() - self._solving.keys():
             self._solving[landscape] = Future()  # so that the solver sees it is wanted
-            self._solving[landscape] = self._solver.submit(self._solve, unsolved[landscape])
+            self._solving[landscape] = self._solver.submit(
+                copy_context().run, self._solve, unsolved[landscape]
+            )
 
     def _solve(self, course: Course) -> None:
         def still_wanted(_: float) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from gdviz.common.errors import InputError
-from gdviz.common.progress import Cancelled, listening
+from gdviz.common.progress import Cancelled, listening, pause
 from gdviz.gui.priority import give_way
 
 
@@ -71,6 +71,7 @@ class Job(QObject):
                 told = time.monotonic()
                 self._posted.emit(cancelled, self._on_progress, fraction)
 
+        pause.set(give_way)
         give_way()
         if ticket is not self._latest:
             return

@@ -8,7 +8,7 @@ from gdviz.engine.viewing import END
 from gdviz.gui.state import PHASES, State
 from gdviz.gui.store import Store
 
-FRAME_MS = 16
+FRAME_MS = 14  # under a sixtieth of a second, so that a late tick still makes its frame
 PHASE_SPEED = 1.0  # phases a second
 
 

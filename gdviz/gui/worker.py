@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QThread, Signal
 
-from gdviz.common.progress import Cancelled, listening
+from gdviz.common.progress import Cancelled, listening, pause
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.scene import Descents
 from gdviz.gui.priority import give_way
@@ -53,6 +53,7 @@ class Worker(QThread):
         self._descents.close()
 
     def run(self) -> None:
+        pause.set(give_way)
         while True:
             self._wake.clear()
             if self.isInterruptionRequested():

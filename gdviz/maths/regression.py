@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices, blocks
-from gdviz.common.progress import report
+from gdviz.common.progress import pause, report
 from gdviz.maths.losses import Loss
 from gdviz.maths.objective import Objective
 from gdviz.maths.threads import side_by_side
@@ -80,6 +80,7 @@ class Regression(Objective):
         axes = np.eye(self.size) if basis is None else basis
         total = (axes.T * self.penalty) @ axes
         for rows in blocks(len(self.y), BLOCK * self.size // theta.size):
+            pause.get()()
             X = self.X[:, rows]
             along = X if basis is None else basis.T @ X
             total = (
@@ -117,7 +118,7 @@ class Regression(Objective):
             return self
 
         def factor(rows: slice) -> Floats:
-            report(rows.start / len(self.y))
+            report(0)  # blocks end in no order, so this only lets the work be cancelled
             return triangle(np.vstack([self.X[:, rows], self.y[rows]]).T)
 
         parts = blocks(len(self.y), max(BLOCK // self.size, 16 * self.size))

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from gdviz.common.arrays import blocks
+from gdviz.common.progress import pause
 
 T = TypeVar("T")
 
@@ -30,13 +31,15 @@ _libraries = cache(ThreadpoolController)
 
 
 def side_by_side(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> list[T]:
-    """`work(*task)` for each task, in order."""
-    errors = np.geterr()
+    """`work(*task)` for each task, in order, under the caller's error state and listener."""
 
     def run(share: slice) -> list[T]:
-        with np.errstate(**errors):
-            return [work(*task) for task in tasks[share]]
+        results = []
+        for task in tasks[share]:
+            pause.get()()
+            results.append(work(*task))
+        return results
 
     mine, *others = blocks(len(tasks), max(-(-len(tasks) // CORES), 4))
-    futures = [_pool.submit(run, share) for share in others]
+    futures = [_pool.submit(copy_context().run, run, share) for share in others]
     return run(mine) + [result for future in futures for result in future.result()]
