@@ -19,7 +19,7 @@ check: .venv/.developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed .venv-peers/.installed
+bench: .venv/.developing .venv-peers/.installed
 	@scripts/system-packages $(RUN_PACKAGES) xvfb
 	$(BIN)/python benchmarks/run.py $(ARGS)
 

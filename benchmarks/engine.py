@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,8 @@ def load(path, reader):
     with contextlib.suppress(gdviz.InputError):
         gdviz.load(Path(__file__).with_name("peers.txt"))  # imports the text reader
     readers = {"gdviz": gdviz.load, "numpy": lambda p: np.loadtxt(p, delimiter=",", skiprows=1)}
+    if reader == "pandas":  # from here, since Orange holds the peers' pandas at a slower release
+        readers["pandas"] = import_module("pandas").read_csv
     began = time.perf_counter()
     readers[reader](path)
     return time.perf_counter() - began, peak_megabytes()

@@ -59,12 +59,6 @@ def jax(m, n):
     return best(lambda: jax.block_until_ready(step(theta, X, y)))
 
 
-def pandas_load(path):
-    import pandas
-
-    return best(lambda: pandas.read_csv(path), 3)
-
-
 def orange_load(path):
     from Orange.data import Table
 

@@ -137,7 +137,12 @@ def loading(folder):
     path = str(folder / "data.csv")
     engine("write_csv", path, MILLION, 10, 6)
     ours, peak = min(engine("load", path, "gdviz") for _ in range(3))
-    versus("Loading a 1,000,000 × 10 CSV", ours, "pandas", peer("pandas_load", path))
+    versus(
+        "Loading a 1,000,000 × 10 CSV",
+        ours,
+        "pandas",
+        min(engine("load", path, "pandas") for _ in range(3))[0],
+    )
     versus("The same", ours, "numpy.loadtxt", engine("load", path, "numpy")[0])
     versus("The same", ours, "Orange", peer("orange_load", path))
     alone("Its peak memory", f"{peak / 80:.1f} × the matrix")
