@@ -188,7 +188,8 @@ class Plot(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._track(event)
-        if not self._pressed and QRectF(*self.view.area).contains(event.position()):
+        self._let_go()  # a second button ends what the first began
+        if QRectF(*self.view.area).contains(event.position()):
             self._pressed = True
             self.press(event)
 
