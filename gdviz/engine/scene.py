@@ -66,7 +66,7 @@ class Descents:
         self._descents: list[_Descent] = []
         self._solving: dict[Landscape, Future[None]] = {}
         self._solver = ThreadPoolExecutor(1, "gdviz-optimum")
-        self._findings: tuple[Trace | None, tuple[Finding, ...]] = None, ()
+        self._findings: tuple[object, tuple[Finding, ...]] = None, ()
         self.switch(experiment)
 
     def switch(self, experiment: Experiment) -> None:
@@ -111,8 +111,9 @@ class Descents:
     def scene(self) -> Scene:
         traces = tuple(descent.trace for descent in self._descents)
         selected = traces[self.experiment.selected]
-        if self._findings[0] is not selected:
-            self._findings = selected, tuple(findings(selected))
+        milestone = selected.course, selected.status, selected.solution, selected.last.bit_length()
+        if self._findings[0] != milestone:
+            self._findings = milestone, tuple(findings(selected))
         return Scene(self.experiment, traces, self._findings[1])
 
     def close(self) -> None:

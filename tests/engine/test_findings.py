@@ -3,7 +3,10 @@ import pytest
 
 import gdviz
 from gdviz.data.generators import generate
+from gdviz.engine.descent import descend
+from gdviz.engine.findings import findings
 from gdviz.engine.opening import open_experiment
+from gdviz.engine.planning import plan
 from gdviz.engine.result import solve
 
 GAPPY = {"a": [1, 2, 3, 4, 5], "b": [1, None, 2, None, 7], "y": [2, 3, 5, 9, 10]}
@@ -109,3 +112,18 @@ def test_tied_features_are_named():
     }
     (finding,) = gdviz.fit(table).findings
     assert finding.message.startswith("a, c can be computed")
+
+
+@pytest.mark.parametrize(
+    ("options", "codes"),
+    [
+        ({"example": "iris", "lr": 400}, ["oscillating"]),
+        ({"example": "longley"}, ["slow"]),
+        ({"example": "iris"}, []),
+    ],
+)
+def test_trouble_is_named_before_a_long_run_ends(options, codes):
+    (course,) = plan(open_experiment(**options))
+    trace = next(trace for trace in descend(course) if trace.last > 200)
+    assert trace.status is None
+    assert [finding.code for finding in findings(trace)] == codes

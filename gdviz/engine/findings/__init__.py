@@ -19,8 +19,9 @@ IMPORTANCE = (
 
 @np.errstate(all="ignore")
 def findings(trace: Trace) -> list[Finding]:
-    """The most important first. A run under way has only the problem's."""
-    found = [check(trace) for check in of_run.CHECKS] if trace.status else []
+    """The most important first. Of a run under way, only what is certain already."""
+    early = of_run.EARLY_CHECKS if trace.last >= 100 else ()
+    found = [check(trace) for check in (of_run.CHECKS if trace.status else early)]
     if isinstance(trace.landscape, DataLandscape):
         found += [check(trace, trace.landscape) for check in of_problem.CHECKS]
     return sorted(filter(None, found), key=lambda finding: IMPORTANCE.index(finding.code))

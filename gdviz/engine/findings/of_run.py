@@ -1,4 +1,4 @@
-"""Findings about how a finished run behaved."""
+"""Findings about how a run behaves."""
 
 from dataclasses import replace
 
@@ -60,7 +60,7 @@ def oscillating(trace: Trace) -> Finding | None:
     if trace.status == "diverged" or stage.batch_size or stage.method.schedule != "constant":
         return None
     plain = stage.method.optimizer == "gd"
-    if not plain and trace.status == "converged":
+    if not plain and trace.status != "unfinished":
         return None
     span = slice(stage.first, min(trace.converged_at or trace.last, stage.first + 200) + 1)
     steps = np.diff(trace.path[span] if plain else trace.path[-22:], axis=0)
@@ -95,26 +95,31 @@ def stalled(trace: Trace) -> Finding | None:
 
 def slow(trace: Trace) -> Finding | None:
     course, stage = trace.course, trace.course.stage
-    if trace.status != "unfinished" or trace.halted or not trace.last:
+    if (
+        trace.status not in ("unfinished", None)
+        or trace.halted
+        or not (trace.last and trace.solution)
+    ):
         return None
     if not trace.landscape.reachable(course.start) or stalled(trace):
         return None
     steady = not stage.batch_size and stage.method.schedule == "constant"
     plain = steady and stage.method.optimizer == "gd"
     needed = iterations_needed(trace, stage.lr) if plain else None
-    gave_up = course.iterations is None and steady
+    made = trace.last if trace.status else trace.planned
+    gave_up = course.iterations is None and steady and (needed is None or needed > made)
     if needed is not None:
         bouncing = needed == FOREVER and stage.lr >= (course.stable_rate or np.inf)
-        if bouncing or not (gave_up or needed > max(1000, 2 * trace.last)):
+        if bouncing or not (gave_up or needed > max(1000, 2 * made)):
             return None
         amount = "over 10¹⁵" if needed == FOREVER else f"about {roughly(needed)}"
         message = (
             f"At α = {show(stage.lr, 3)} it would need {amount} iterations to converge; "
-            f"it made {trace.last:,}."
+            f"it {'made' if trace.status else 'will make'} {made:,}."
         )
-    elif _still_descending(trace) and (gave_up or _barely_moved(trace)):
-        made = count(trace.last, "iteration")
-        message = f"After {made} at α = {show(stage.lr, 3)} it is still on its way down."
+    elif trace.status and _still_descending(trace) and (gave_up or _barely_moved(trace)):
+        spent = count(made, "iteration")
+        message = f"After {spent} at α = {show(stage.lr, 3)} it is still on its way down."
     else:
         return None
     return Finding("slow", "Slow", message, speed_up(trace, needed))
@@ -156,6 +161,7 @@ def overfitting(trace: Trace) -> Finding | None:
 
 
 CHECKS = (diverged, undefined, saddle, oscillating, stalled, slow, noise_floor, overfitting)
+EARLY_CHECKS = (oscillating, slow)
 
 
 def _still_descending(trace: Trace) -> bool:
