@@ -66,7 +66,10 @@ def launch(qtbot, settle, monkeypatch):
     gc.collect()
     gc.enable()
     lasting = "gdviz-maths", "Dummy"  # the shared pool, and Python's record of a QThread
-    assert not [t for t in set(threading.enumerate()) - threads if not t.name.startswith(lasting)]
+    for thread in set(threading.enumerate()) - threads:
+        if not thread.name.startswith(lasting):
+            thread.join(10)  # a cancelled export's compression is left to end by itself
+            assert not thread.is_alive()
 
 
 @pytest.fixture
