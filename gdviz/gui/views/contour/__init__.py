@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
@@ -207,6 +207,11 @@ class ContourView(View):
         if trace.status == "diverged" and not self.view.holds(here):
             return "The run has left the picture"
         return "Unequal axes: right angles look slanted" if self._stretch != 1 else ""
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._flock.abandon():
+            self.changed("swarm")  # so that it starts again when the view is back
 
     def hover(self) -> None:
         shapes = Qt.CursorShape

@@ -31,6 +31,12 @@ class Flock:
             self._job.start(lambda: flow(course, plane, corners, starts))
         self._on_change()
 
+    def abandon(self) -> bool:
+        """Stop computing, and say whether that left the swarm unfinished."""
+        unfinished = self._job.busy
+        self._job.cancel()
+        return unfinished
+
     @property
     def caption(self) -> str:
         if self.swarm and self.swarm.fates is not None:
