@@ -21,7 +21,7 @@ def take_reading(options: dict[str, Any]) -> ReadOptions:
     taken = {name: options.pop(name, None) for name in READING}
     if options.pop("no_header", None):
         taken["header"] = False
-    return ReadOptions(**{name: value for name, value in taken.items() if value is not None})
+    return ReadOptions(**_given(taken))
 
 
 def open_experiment(source: Any = None, y: Any = None, **options: Any) -> Experiment:

@@ -148,11 +148,11 @@ class Store(QObject):
             self._unproven.pop() if self._unproven else (self._moment, self.history)
         )
         self._drag_recorded = False
-        refusal = {InputError: str(error), MemoryError: NO_MEMORY}
-        why = next((text for kind, text in refusal.items() if isinstance(error, kind)), None)
-        message = Message("", why, field=self._edited_field) if why else None
+        refused = isinstance(error, InputError | MemoryError)
+        why = NO_MEMORY if isinstance(error, MemoryError) else str(error)
+        message = Message("", why, field=self._edited_field) if refused else None
         self.set(experiment=moment.experiment, origin=moment.origin, message=message)
-        if not why:
+        if not refused:
             raise error
 
     # Slow work
