@@ -10,7 +10,8 @@ from shared import best, data, peak_megabytes, serve
 
 import gdviz
 from gdviz.engine.descent import finish
-from gdviz.engine.plane import first_view, plane_for
+from gdviz.engine.framing import first_view
+from gdviz.engine.plane import plane_for
 from gdviz.engine.swarm import flow
 from gdviz.engine.sweep import sweep_rates
 from gdviz.engine.viewing import Viewing

@@ -19,6 +19,7 @@ from gdviz.engine.opening import open_document, open_experiment, take_reading
 from gdviz.engine.planning import plan
 from gdviz.engine.result import Result, solve
 from gdviz.engine.saving import is_document
+from gdviz.maths.threads import single_threaded_blas
 
 
 def fit(X: Any = None, y: Any = None, **options: Any) -> Result:
@@ -66,6 +67,7 @@ def load(path: str | PathLike[str], **options: Any) -> Table:
     return table
 
 
+@single_threaded_blas()
 def check_gradient(gradient: Callable[..., Any], X: Any, y: Any = None, **options: Any) -> Verdict:
     """Check `gradient(X, y, w, b)`, which gives dw and db in either order. Nothing is scaled."""
     experiment = open_experiment(X, y, **{"scale": "none"} | options)

@@ -11,7 +11,8 @@ from PySide6.QtTest import QTest
 
 from gdviz.engine.editing import add_run
 from gdviz.engine.opening import open_experiment
-from gdviz.gui.app import application, open_window
+from gdviz.gui.app import open_window
+from gdviz.gui.application import application
 from gdviz.gui.jobs import Job
 from gdviz.gui.theme import DARK, LIGHT
 

@@ -10,6 +10,7 @@ from gdviz.cli.output import print_json, progress_bar, say
 from gdviz.engine.homework import compare, read_history
 from gdviz.engine.opening import open_experiment
 from gdviz.engine.planning import plan
+from gdviz.maths.threads import single_threaded_blas
 
 
 @click.command()
@@ -22,6 +23,7 @@ from gdviz.engine.planning import plan
     required=True,
     help="Your run: any of the columns iteration, cost, w1 … wn, b.",
 )
+@single_threaded_blas()
 def check(as_json: bool, history: Path, **given: Any) -> int:
     """Find the first wrong step in a run of your own code."""
     with progress_bar("Checking"):

@@ -15,6 +15,7 @@ from gdviz.engine.opening import open_document
 from gdviz.engine.saving import SUFFIX
 from gdviz.engine.viewing import END
 from gdviz.gui.advice import importing_qt
+from gdviz.maths.threads import single_threaded_blas
 
 
 @click.command()
@@ -41,6 +42,7 @@ from gdviz.gui.advice import importing_qt
 )
 @click.option("--size", metavar="WxH", help="A figure's size in pixels, such as 1920x1080.")
 @click.option("--dark", is_flag=True, help="Draw a figure in the dark theme.")
+@single_threaded_blas()
 def export(
     output: Path, view: str | None, at: int | None, size: str | None, dark: bool, **given: Any
 ) -> None:

@@ -10,7 +10,7 @@ from gdviz.cli.output import print_json, print_table, progress_bar, say
 from gdviz.common.numbers import count, show
 from gdviz.common.writing import spare_source
 from gdviz.data.csv_writing import write_csv
-from gdviz.engine.opening import open_experiment
+from gdviz.engine.opening import open_document
 from gdviz.engine.result import Result, solve
 from gdviz.engine.tables import history_columns
 from gdviz.engine.wording import data_notes, metrics_line, optimum_line, rate_line
@@ -24,7 +24,9 @@ def fit(as_json: bool, history: Path | None, **given: Any) -> None:
     """Descend with no window, and print the result."""
     spare_source(given["source"], history)
     with progress_bar("Working"):
-        result = solve(open_experiment(**given))
+        document = open_document(**given)
+        spare_source(document.data_file, history)
+        result = solve(document.experiment)
     if history:
         write_csv(history, history_columns(result.trace))
     if as_json:

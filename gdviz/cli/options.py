@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from gdviz.common.numbers import parse_number
 from gdviz.data.problem import MODELS
 from gdviz.data.scaling import SCALINGS
 from gdviz.maths.functions import FUNCTIONS
@@ -67,10 +68,12 @@ experiment = _together(
     _option("--degree", "N", "Add products of the features up to this degree.", type=int),
     _option("--scale", "NAME", _names(SCALINGS)),
     _option("--bias/--no-bias", None, "Whether to learn b."),
-    _option("--l2", "λ", "The L2 penalty.", type=float),
-    _option("--validation", "SHARE", "Hold out this share of the rows, such as 0.2.", type=float),
+    _option("--l2", "λ", "The L2 penalty.", type=parse_number),
+    _option(
+        "--validation", "SHARE", "Hold out this share of the rows, such as 0.2.", type=parse_number
+    ),
     _option("--optimizer", "NAME", _names(OPTIMIZERS)),
-    _option("--lr", "α", "The learning rate. Automatic unless given.", type=float),
+    _option("--lr", "α", "The learning rate. Automatic unless given.", type=parse_number),
     _option("--iterations", "N", "Exactly N updates. Without it, until converged.", type=int),
     _option("--start", "W1,…,B", "The start, in the units that the descent moves."),
     _option("--set", "NAME=VALUE", f"A setting. {_SETTINGS}.", multiple=True, default=()),

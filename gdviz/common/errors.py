@@ -16,6 +16,13 @@ class InputError(ValueError):
         self.option = option
 
 
+def as_refusal(error: BaseException) -> InputError | None:
+    """What to tell the user, unless `error` is a fault in gdviz."""
+    if isinstance(error, MemoryError):
+        return InputError(NO_MEMORY)
+    return error if isinstance(error, InputError) else None
+
+
 def listing(names: Collection[str], most: int = 12) -> str:
     """Names for a message: "a, b, c and 40 more"."""
     shown = ", ".join(list(names)[:most])

@@ -42,7 +42,7 @@ def binary_target(
     if positive is None and len(present) > 2:
         raise InputError(
             f"“{column.name}” has {len(present):,} classes: {_labels(column, present)}. "
-            "Choose another target, or the positive class (--positive).",
+            "Logistic regression needs two. --positive sets one against the rest.",
             "positive",
         )
     one = present[-1] if positive is None else value_of(column, positive, "positive")

@@ -10,10 +10,8 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
+from gdviz.data.limits import MOST_CELLS, MOST_COLUMNS
 from gdviz.data.table import Column
-
-MOST_FEATURES = 200_000
-MOST_CELLS = 300_000_000
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -71,9 +69,9 @@ def encode(terms: Sequence[Term], values: Sequence[Floats]) -> Floats:
 
 
 def _check_size(features: int, rows: int, degree: int) -> None:
-    if features > MOST_FEATURES or features * rows > MOST_CELLS:
+    if features > MOST_COLUMNS or features * rows > MOST_CELLS:
         raise InputError(
-            f"That makes {features:,} features on {rows:,} rows; the limits are {MOST_FEATURES:,} "
+            f"That makes {features:,} features on {rows:,} rows; the limits are {MOST_COLUMNS:,} "
             f"features and {MOST_CELLS:,} cells. Use fewer features or a lower degree.",
             "degree" if degree > 1 else "features",
         )

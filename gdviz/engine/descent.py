@@ -151,11 +151,9 @@ class _Recorder:
         if arrived.any():
             self.converged_at = span.start + int(arrived.argmax())
             if self.course.iterations is None:
-                self.planned, self.filled, self.halted = (
-                    self.converged_at,
-                    self.converged_at + 1,
-                    None,
-                )
+                self.planned = self.converged_at
+                self.filled = self.converged_at + 1
+                self.halted = None
 
     def trace(self) -> Trace:
         def so_far(values: Floats) -> Floats:

@@ -47,10 +47,8 @@ def figure_size(text: str | None, suffix: str) -> Size:
         return FIGURES[suffix]
     if not (found := re.fullmatch(r"\s*([0-9]{1,20})\s*[xX×]\s*([0-9]{1,20})\s*", text)):
         raise InputError(f"“{text}” is not a size. Write it like 1920x1080.", "size")
-    size, most = (
-        (int(found[1]), int(found[2])),
-        MOST_ANIMATED_SIDE if suffix == ".gif" else MOST_SIDE,
-    )
+    size = (int(found[1]), int(found[2]))
+    most = MOST_ANIMATED_SIDE if suffix == ".gif" else MOST_SIDE
     if min(size) < LEAST_SIDE or max(size) > most:
         raise InputError(
             f"The size of a {suffix} file must be from {LEAST_SIDE} to {most} pixels a side, "

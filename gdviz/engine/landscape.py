@@ -47,6 +47,10 @@ class Landscape(ABC):
     @abstractmethod
     def terrain(self, start: Floats, batch_size: int | None) -> Terrain: ...
 
+    def on_axis(self, name: str) -> str:
+        """The title of an axis along a parameter, or along a mix of them."""
+        return f"{name}, scaled units" if name and self.scaled else name
+
     def reachable(self, start: Floats) -> bool:
         """Whether a run can hope to arrive."""
         return isinstance(self.optimum(start), Optimum)

@@ -1,7 +1,6 @@
 """The two-dimensional cut through parameter space that a contour shows."""
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -31,8 +30,12 @@ class Plane:
         base = self.through if through is None else through
         return base - self.project(base) @ self.basis + place @ self.basis
 
-    def moved(self, through: Floats) -> Self:
-        return replace(self, through=through)
+
+def slice_at(trace: Trace, plane: Plane, t: int | None) -> tuple[Plane, float | None]:
+    """`plane`, or its parallel through iteration t; and the least cost on that, if known."""
+    if t is not None:
+        return replace(plane, through=trace.path[t]), None
+    return plane, trace.optimum.cost if trace.optimum else None
 
 
 def plane_kind(trace: Trace, viewing: Viewing) -> PlaneKind:
@@ -48,7 +51,7 @@ def plane_kind(trace: Trace, viewing: Viewing) -> PlaneKind:
 def plane_for(trace: Trace, viewing: Viewing) -> Plane:
     landscape, kind = trace.landscape, plane_kind(trace, viewing)
     size = landscape.objective.size
-    anchor, anchor_name = _anchor(trace)
+    anchor, anchor_name = anchor_of(trace)
     where = f"through {'the current iteration' if viewing.follow else anchor_name}"
     if kind == "path":
         basis, share = _principal(trace)
@@ -74,7 +77,8 @@ def pair_for(size: int, viewing: Viewing) -> tuple[int, int]:
     return (i, j) if i != j and min(i, j) >= 0 and max(i, j) < size else (0, 1)
 
 
-def _anchor(trace: Trace) -> tuple[Floats, str]:
+def anchor_of(trace: Trace) -> tuple[Floats, str]:
+    """The point that planes pass through, and its name."""
     if trace.optimum:
         return trace.optimum.theta, "the optimum"
     return trace.path[sane_end(trace)], "the path's end"
@@ -109,45 +113,3 @@ def _extremes(trace: Trace, anchor: Floats) -> Floats:
     curvatures, axes = np.linalg.eigh(np.nan_to_num(objective.hessian(anchor), posinf=0, neginf=0))
     flattest = min(int((curvatures > 1e-14 * curvatures[-1]).argmax()), len(curvatures) - 2)
     return axes[:, [flattest, -1]].T
-
-
-@np.errstate(all="ignore")
-def first_view(traces: list[Trace], plane: Plane) -> tuple[Floats, float]:
-    """What to show for the first of `traces`: its corners (2 × 2), and y's units per unit of x.
-
-    The view holds the start and the optimum. Paths may widen it a little, never shrink the bowl.
-    """
-    trace = traces[0]
-    landscape, start = trace.landscape, trace.course.start
-    goals = landscape.scenery or [_anchor(trace)[0]]
-    places = plane.project(np.array([start, *goals]))
-    places = np.nan_to_num(places).clip(-1e300, 1e300)
-    if plane.kind == "path":
-        places = np.vstack([places, plane.project(trace.path[: sane_end(trace) + 1][:300])])
-        ends = np.array([places.min(axis=0), places.max(axis=0)])
-        return ends + 0.25 * np.ptp(ends, axis=0).max() * np.array([[-1], [1]]), 1.0
-    if landscape.scenery:
-        return np.array([places.min(axis=0), places.max(axis=0)]), 1.0
-    stretch = _stretch(trace, plane)
-    span = np.abs(places[1] - places[0]) / [1, stretch]
-    reach = (span.max() or np.abs(places).max() or 1.0) * np.array([1, stretch])
-    walked = [
-        plane.project(other.landscape.units.convert(other.path[:200], landscape.units))
-        for other in traces
-        if other.costs[:200].max() <= 2 * other.costs[0]
-    ]
-    points = np.vstack([places, places[1] - 0.4 * reach, places[1] + 0.4 * reach, *walked])
-    points = points[np.isfinite(points).all(axis=1)].clip(
-        places[1] - 4 * reach, places[1] + 4 * reach
-    )
-    return np.array([points.min(axis=0) - 0.1 * reach, points.max(axis=0) + 0.1 * reach]), stretch
-
-
-def _stretch(trace: Trace, plane: Plane) -> float:
-    """1, so that steps cross isolines at right angles, unless that would show a sliver."""
-    assert isinstance(trace.landscape, DataLandscape)
-    objective = trace.landscape.objective.thinned(5000)
-    sizes = np.hypot.reduce(plane.basis @ objective.X, axis=1) / np.sqrt(objective.m)
-    across, up = np.hypot(sizes, np.sqrt(plane.basis**2 @ objective.penalty))
-    ratio = float(across / up) if across and up else 1.0
-    return 1.0 if 1 / 6 < ratio < 6 else float(np.clip(ratio, 1e-200, 1e200))

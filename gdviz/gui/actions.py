@@ -13,6 +13,7 @@ from gdviz.gui.dialogs.help import show_about, show_shortcuts
 from gdviz.gui.state import State
 from gdviz.gui.store import Change
 from gdviz.gui.theme import DARK, LIGHT
+from gdviz.gui.tuning import tune
 
 if TYPE_CHECKING:
     from gdviz.gui.window import MainWindow
@@ -105,7 +106,7 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
                     checked=lambda s: not s.experiment.run.visible),
             Command("delete_run", "De&lete run", edit(editing.delete_run),
                     enabled=lambda s: len(s.experiment.runs) > 1),
-            Command("tune", "&Tune every rate", store.tune),
+            Command("tune", "&Tune every rate", partial(tune, store)),
             None,
             "&Swarm",
         ],

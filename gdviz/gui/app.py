@@ -1,7 +1,6 @@
-"""Starting Qt safely, and running a window in it."""
+"""Opening the window, and running it until it closes."""
 
 import gc
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,66 +10,32 @@ from typing import Any
 
 from PySide6.QtCore import (
     QEventLoop,
-    QMessageLogContext,
     Qt,
     QTimer,
-    QtMsgType,
-    qInstallMessageHandler,
 )
-from PySide6.QtWidgets import QApplication
 
-from gdviz.common.errors import InputError
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.saving import Document
-from gdviz.gui.advice import MISSING_LIBRARY, NO_DISPLAY
-from gdviz.gui.dialogs.help import show_crash
+from gdviz.engine.scene import Descents
+from gdviz.gui.application import application
+from gdviz.gui.dialogs.crash import show_crash
 from gdviz.gui.preferences import Preferences
-from gdviz.gui.state import state_of
+from gdviz.gui.state import State, state_of
 from gdviz.gui.store import Store
 from gdviz.gui.window import MainWindow
+from gdviz.gui.worker import Worker
 from gdviz.maths.threads import single_threaded_blas
 
 # Each Python paint callback waits for the worker to give up the interpreter.
 SWITCH_INTERVAL = 5e-5
 
 
-def application(*, headless: bool = False) -> QApplication:
-    if isinstance(running := QApplication.instance(), QApplication):
-        return running
-    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if not headless and sys.platform == "linux" and not any(map(os.environ.get, displays)):
-        raise InputError(NO_DISPLAY)
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-    with _advice_on_abort():
-        app = QApplication(["gdviz", *["-platform", "offscreen"] * headless])
-    app.setStyle("Fusion")
-    return app
-
-
-@contextmanager
-def _advice_on_abort() -> Iterator[None]:
-    """Qt aborts when it cannot start, and blames xcb-cursor whatever the cause."""
-    heard: list[str] = []
-
-    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
-        heard.append(message)
-        if kind == QtMsgType.QtFatalMsg:
-            advice = NO_DISPLAY if "connect to display" in " ".join(heard) else MISSING_LIBRARY
-            print(f"gdviz: {advice}", file=sys.stderr, flush=True)
-            os._exit(2)
-
-    before = qInstallMessageHandler(listen)
-    try:
-        yield
-    finally:
-        qInstallMessageHandler(before)
-
-
 def open_window(experiment: Experiment, **initial: Any) -> MainWindow:
     """`initial` sets fields of the window's state."""
     application()
-    preferences = Preferences()
-    window = MainWindow(Store(experiment, theme=preferences.theme, **initial), preferences)
+    preferences, descents = Preferences(), Descents(experiment)
+    store = Store(State(experiment, descents.scene(), theme=preferences.theme, **initial))
+    window = MainWindow(store, Worker(store, descents), preferences)
     window.show()
     return window
 

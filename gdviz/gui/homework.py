@@ -9,7 +9,7 @@ from gdviz.common.errors import InputError
 from gdviz.engine.course import Course
 from gdviz.engine.homework import History, Verdict, compare, read_history
 from gdviz.gui.jobs import Job
-from gdviz.gui.state import Message, State
+from gdviz.gui.state import Message, State, Task
 from gdviz.gui.store import Store
 
 
@@ -31,9 +31,11 @@ class Homework(QObject):
     def open(self, path: Path) -> None:
         store, course = self._store, self._store.state.scene.trace.course
         store.begin(
-            f"Reading {path.name}",
-            lambda: read_history(path, course),
-            lambda theirs: store.set(theirs=theirs),
+            Task(
+                f"Reading {path.name}",
+                lambda: read_history(path, course),
+                lambda theirs: store.set(theirs=theirs),
+            )
         )
 
     def clear(self) -> None:

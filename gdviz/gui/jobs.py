@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from gdviz.common.errors import InputError
+from gdviz.common.errors import InputError, as_refusal
 from gdviz.common.progress import Cancelled, listening, pause
 from gdviz.gui.priority import give_way
 
@@ -17,7 +17,7 @@ class Job(QObject):
     """Runs one piece of work at a time. Callbacks run on the GUI thread, and never when stale.
 
     Work that returns a generator delivers each value that it yields. It is cancelled at its
-    next `progress.report`. An `InputError` goes to `on_error`; anything else is a crash.
+    next `progress.report`. A refusal goes to `on_error`; any other error is also a crash.
     """
 
     _posted = Signal(object, object, object)
@@ -86,8 +86,7 @@ class Job(QObject):
         except Cancelled:
             pass
         except Exception as error:
-            handled = isinstance(error, InputError) and self._on_error
-            self._posted.emit(cancelled, handled or _raise, error)
+            self._posted.emit(cancelled, self._fail, error)
         finally:
             self._posted.emit(cancelled, self._finish, ticket)
 
@@ -101,6 +100,10 @@ class Job(QObject):
         if ticket is self._latest:
             self._latest = None
 
-
-def _raise(error: Exception) -> None:
-    raise error
+    def _fail(self, error: Exception) -> None:
+        """Whoever waits hears of a crash too, or it would wait for ever."""
+        refusal = as_refusal(error)
+        if self._on_error:
+            self._on_error(refusal or InputError("That did not work, through a fault in gdviz."))
+        if not (refusal and self._on_error):
+            raise error

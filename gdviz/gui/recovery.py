@@ -18,7 +18,7 @@ from gdviz.engine.experiment import Experiment
 from gdviz.engine.saving import Document, load_document, save_document
 from gdviz.gui.dialogs.asking import Answer, ask
 from gdviz.gui.jobs import Job
-from gdviz.gui.state import Message, Origin, State
+from gdviz.gui.state import Message, Origin, State, Task
 from gdviz.gui.store import Store
 
 DELAY_MS = 1000
@@ -104,7 +104,7 @@ class Recovery(QObject):
             )
             if answer == Answer.Open:
                 load = partial(load_document, copy)
-                self._store.begin("Recovering", load, partial(self._take_up, shelf))
+                self._store.begin(Task("Recovering", load, partial(self._take_up, shelf)))
                 return
             shelf.clear() if answer == Answer.Discard else shelf.release()
 

@@ -21,7 +21,7 @@ from gdviz.gui.dialogs.asking import Answer, ask
 from gdviz.gui.dialogs.importing import ImportDialog, Reader
 from gdviz.gui.dialogs.making import MakeDialog
 from gdviz.gui.preferences import Preferences
-from gdviz.gui.state import Origin, state_of
+from gdviz.gui.state import Origin, Task, state_of
 from gdviz.gui.store import Store
 from gdviz.gui.teaching import LESSON_SUFFIX
 
@@ -40,7 +40,7 @@ class Sources:
         self._window, self._store, self._preferences = window, store, preferences
         self._may_leave, self._open_lesson = may_leave, open_lesson
 
-    def choose_file(self, *, ask_how: bool = False) -> None:
+    def choose_file(self, ask_from: ReadOptions | None = None) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
         name, _ = QFileDialog.getOpenFileName(
             self._window,
@@ -49,9 +49,10 @@ class Sources:
             f"Data and experiments ({patterns});;All files (*)",
         )
         if name:
-            self.open_file(Path(name), ask_how=ask_how)
+            self.open_file(Path(name), ask_from)
 
-    def open_file(self, path: Path, *, ask_how: bool = False) -> None:
+    def open_file(self, path: Path, ask_from: ReadOptions | None = None) -> None:
+        """With `ask_from`, the user settles how it is read, starting from those options."""
         if path.suffix.lower() == LESSON_SUFFIX:
             self._open_lesson(path)
         elif not self._may_leave():
@@ -60,9 +61,11 @@ class Sources:
             self._open_document(path)
         else:
             reader = Reader(path.name, lambda options, most: read_table(path, options, most), path)
-            self._ask_how(reader) if ask_how else self._read(reader, ReadOptions())
+            self._ask_how(reader, ask_from) if ask_from else self._read(reader, ReadOptions())
 
     def _open_document(self, path: Path, located: Path | None = None) -> None:
+        before = self._store.state.experiment
+
         def load() -> Document:
             document = load_document(path, located)
             plan(document.experiment)  # what cannot run is refused before anything has changed
@@ -73,14 +76,18 @@ class Sources:
             shown = state_of(document, path)
             if located:
                 shown["origin"].saved = None  # the file still names the old place
-            self._store.open(document.experiment, **shown)
+            if self._may_replace(before):
+                self._store.open(document.experiment, **shown)
 
         def failed(error: InputError) -> None:
-            self._store.complain(error)
             if isinstance(error, DataNotFound) and (found := self._locate(path, error)):
                 self._open_document(path, found)
 
-        self._store.begin(f"Opening {path.name}", load, opened, failed)
+        self._store.begin(Task(f"Opening {path.name}", load, opened, failed))
+
+    def _may_replace(self, before: Experiment) -> bool:
+        """The user may have gone on editing while a slow file was read."""
+        return self._store.state.experiment is before or self._may_leave()
 
     def _locate(self, path: Path, error: DataNotFound) -> Path | None:
         question = f"Where is the data of {path.name}?"
@@ -96,9 +103,9 @@ class Sources:
     def read_again(self) -> None:
         """The current file, with the user's own settings."""
         if path := self._store.state.origin.data_file:
-            self.open_file(path, ask_how=True)
+            self.open_file(path, self._store.state.origin.reading)
         else:
-            self.choose_file(ask_how=True)
+            self.choose_file(ReadOptions())
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
@@ -110,27 +117,29 @@ class Sources:
             self._read(reader, ReadOptions())
 
     def _read(self, reader: Reader, options: ReadOptions) -> None:
-        runs = self._store.state.experiment
+        before = self._store.state.experiment
 
         def opened(experiment: Experiment) -> None:
             if reader.path:
                 self._preferences.remember(reader.path)
-            self._store.open(experiment, Origin(reader.path, options))
+            if self._may_replace(before):
+                self._store.open(experiment, Origin(reader.path, options))
 
         def failed(error: InputError) -> None:
-            self._store.complain(error)
             if error.option in READING:
                 self._ask_how(reader, options)
 
         self._store.begin(
-            f"Reading {reader.name}",
-            lambda: with_source(runs, reader.read(options, None)),
-            opened,
-            failed,
+            Task(
+                f"Reading {reader.name}",
+                lambda: with_source(before, reader.read(options, None)),
+                opened,
+                failed,
+            )
         )
 
-    def _ask_how(self, reader: Reader, options: ReadOptions | None = None) -> None:
-        dialog = ImportDialog(self._window, reader, options or ReadOptions())
+    def _ask_how(self, reader: Reader, options: ReadOptions) -> None:
+        dialog = ImportDialog(self._window, reader, options)
         dialog.confirmed.connect(lambda chosen: self._read(reader, chosen))
         dialog.open()
 

@@ -1,9 +1,11 @@
 """Everything that the window shows, frozen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gdviz.common.errors import InputError
 from gdviz.data.reading import ReadOptions
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.homework import History, Verdict
@@ -61,12 +63,14 @@ class Message:
     field: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
-    """Slow work that the user asked for, and may cancel."""
+    """Slow work that the user asked for, and may cancel. `then` takes its result."""
 
     label: str
-    fraction: float = 0.0
+    work: Callable[[], Any]
+    then: Callable[[Any], None]
+    on_error: Callable[[InputError], None] | None = None  # after the error has been shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,7 @@ class State:
     bookmark: Bookmark | None = None
     message: Message | None = None
     task: Task | None = None
+    progress: float = 0.0  # of the task
     theme: Theme = LIGHT
     presenting: bool = False
     maximised: str | None = None  # the one deck on show
@@ -101,6 +106,16 @@ class State:
     def selected_t(self) -> int:
         """The selected run's iteration, which stops at that run's end."""
         return self.scene.trace.at(self.cursor)
+
+    @property
+    def followed(self) -> int | None:
+        """The iteration that the plane passes through, if it is not through the optimum."""
+        follows = self.viewing.follow and self.scene.trace.landscape.objective.size > 2
+        return self.selected_t if follows else None
+
+    @property
+    def phase_name(self) -> str | None:
+        return None if self.phase is None else PHASES[self.phase]
 
     @property
     def colour(self) -> str:

@@ -6,58 +6,42 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gdviz.common.errors import NO_MEMORY, InputError
-from gdviz.common.numbers import show
+from gdviz.common.errors import InputError, as_refusal
 from gdviz.data.table import Table
 from gdviz.engine.experiment import Experiment
-from gdviz.engine.scene import Descents, Scene
-from gdviz.engine.sweep import tuned
-from gdviz.gui.history import History, Moment
-from gdviz.gui.jobs import Job
+from gdviz.engine.scene import Scene
 from gdviz.gui.priority import claim
 from gdviz.gui.state import Message, Origin, State, Task
-from gdviz.gui.worker import Worker
+from gdviz.gui.undo import Moment, UndoStack
+from gdviz.gui.wording import without_flags
 
 Change = Callable[[Experiment], Experiment]
 
 
 class Store(QObject):
+    """It computes nothing itself: the worker and the task runner follow its state."""
+
     changed = Signal(object)  # State
 
-    def __init__(self, experiment: Experiment, **initial: Any) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        descents = Descents(experiment)
-        self.state = State(experiment, descents.scene(), **initial)
-        self.history = History()
-        self._unproven: list[tuple[Moment, History]] = []  # ways back, if the worker refuses
+        self.state = state
+        self.history = UndoStack()
+        self._unproven: list[tuple[Moment, UndoStack]] = []  # ways back, if the worker refuses
         self._edited_field: str | None = None
         self._drag_recorded = False
-        self._job = Job(self, self._task_done, self._task_failed, self._task_advanced)
-        self._worker = Worker(descents)
-        self._worker.setParent(self)
-        self._worker.advanced.connect(self._take_scene)
-        self._worker.failed.connect(self._take_failure)
-        self._worker.follow(experiment, self.state.cursor)
-        self._worker.start()
-
-    def close(self) -> None:
-        self._job.stop()
-        self._worker.stop()
 
     def set(self, **changes: Any) -> None:
         """Change what is not part of the experiment."""
-        self.state = state = replace(self.state, **changes)
+        self.state = replace(self.state, **changes)
         claim()
-        self._worker.follow(state.experiment, state.cursor)
-        self.changed.emit(state)
+        self.changed.emit(self.state)
 
     def view(self, **changes: Any) -> None:
         self.set(viewing=replace(self.state.viewing, **changes))
 
     def show_page(self, name: str) -> None:
         self.view(pages=(*(page for page in self.state.viewing.pages if page != name), name))
-
-    # Editing
 
     def edit(self, change: Change, field: str | None = None, **also: Any) -> None:
         """One undoable step. If it is refused, the reason stands beside `field`."""
@@ -82,7 +66,6 @@ class Store(QObject):
 
     def open(self, experiment: Experiment, origin: Origin | None = None, **also: Any) -> None:
         """Turn to other data, from its first iteration."""
-        self.cancel_task()  # or a slow file would arrive later and take its place
         viewing = replace(self.state.viewing, plane="auto", pair=(0, 1))
         fresh = {
             "cursor": 0,
@@ -91,6 +74,7 @@ class Store(QObject):
             "swarm": 0,
             "theirs": None,
             "verdict": None,
+            "task": None,  # or a slow file would arrive later and take its place
             "viewing": viewing,
         }
         self.edit(lambda _: experiment, None, origin=origin or Origin(), **fresh | also)
@@ -116,21 +100,24 @@ class Store(QObject):
         if self.history.future:
             self._go_to(*self.history.redo(self._moment))
 
+    def begin(self, task: Task) -> None:
+        self.set(task=task, progress=0.0, message=None)
+
     def complain(self, error: InputError, field: str | None = None) -> None:
-        self.set(message=Message("", str(error), field=field))
+        self.set(message=_message(error, field))
 
     @property
     def _moment(self) -> Moment:
         return Moment(self.state.experiment, self.state.origin)
 
     def _go_to(
-        self, moment: Moment, history: History, field: str | None = None, **also: Any
+        self, moment: Moment, history: UndoStack, field: str | None = None, **also: Any
     ) -> None:
         self._unproven.append((self._moment, self.history))
         self.history, self._edited_field, self._drag_recorded = history, field, False
         self.set(experiment=moment.experiment, origin=moment.origin, message=None, **also)
 
-    def _take_scene(self, scene: Scene) -> None:
+    def take_scene(self, scene: Scene) -> None:
         current = scene.experiment is self.state.experiment
         if current:
             self._unproven.clear()
@@ -141,58 +128,20 @@ class Store(QObject):
                 scene=scene, row=row if table and row is not None and row < table.rows else None
             )
 
-    def _take_failure(self, experiment: Experiment, error: Exception) -> None:
+    def take_failure(self, experiment: Experiment, error: Exception) -> None:
+        """Go back to before the edit that could not be run."""
         if experiment is not self.state.experiment:
             return
         moment, self.history = (
             self._unproven.pop() if self._unproven else (self._moment, self.history)
         )
         self._drag_recorded = False
-        refused = isinstance(error, InputError | MemoryError)
-        why = NO_MEMORY if isinstance(error, MemoryError) else str(error)
-        message = Message("", why, field=self._edited_field) if refused else None
+        refusal = as_refusal(error)
+        message = _message(refusal, self._edited_field) if refusal else None
         self.set(experiment=moment.experiment, origin=moment.origin, message=message)
-        if not refused:
+        if not refusal:
             raise error
 
-    # Slow work
 
-    def begin(
-        self,
-        label: str,
-        work: Callable[[], Any],
-        then: Callable[[Any], None],
-        on_error: Callable[[InputError], None] | None = None,
-    ) -> None:
-        """Do `work` in the background, with progress and Cancel, and `then` use its result."""
-        self._task_ends = then, on_error or self.complain
-        self.set(task=Task(label), message=None)
-        self._job.start(work)
-
-    def tune(self) -> None:
-        """Give each run its best rate, unless the experiment changes meanwhile."""
-        scene = self.state.scene
-
-        def adopt(best: Experiment) -> None:
-            if self.state.experiment is scene.experiment:
-                self.edit(lambda _: best)
-                rates = (f"{run.title} α = {show(run.method.lr)}" for run in best.runs)
-                self.set(message=Message("Tuned", ", ".join(rates) + ".", tone=""))
-
-        self.begin("Tuning each run's rate", lambda: tuned(scene.experiment, scene.traces), adopt)
-
-    def cancel_task(self) -> None:
-        self._job.cancel()
-        self.set(task=None)
-
-    def _task_advanced(self, fraction: float) -> None:
-        if self.state.task:
-            self.set(task=replace(self.state.task, fraction=fraction))
-
-    def _task_done(self, result: Any) -> None:
-        self.set(task=None)
-        self._task_ends[0](result)
-
-    def _task_failed(self, error: InputError) -> None:
-        self.set(task=None)
-        self._task_ends[1](error)
+def _message(error: InputError, field: str | None) -> Message:
+    return Message("", without_flags(str(error)), field=field)

@@ -14,7 +14,7 @@ from gdviz.engine.saving import Document
 from gdviz.gui.dialogs.asking import ask_where_to_save
 from gdviz.gui.pages import DECKS
 from gdviz.gui.preferences import Preferences
-from gdviz.gui.state import Bookmark, Message, state_of
+from gdviz.gui.state import Bookmark, Message, Task, state_of
 from gdviz.gui.store import Store
 from gdviz.gui.widgets.controls import as_tip, literal
 
@@ -56,7 +56,7 @@ class Teaching:
             at = mark.at if mark and mark.lesson.path == path else 0
             self._go_to(Bookmark(lesson, min(at, len(lesson.steps) - 1)))
 
-        self._store.begin("Setting up the lesson", partial(read_lesson, path), begin)
+        self._store.begin(Task("Setting up the lesson", partial(read_lesson, path), begin))
 
     def turn(self, steps: int) -> None:
         """By 0, the step is set up afresh. Past the last step the lesson ends."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
 
@@ -27,8 +27,10 @@ from gdviz.gui.recovery import Recovery
 from gdviz.gui.sources import Sources
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
+from gdviz.gui.tasks import TaskRunner
 from gdviz.gui.teaching import Teaching
 from gdviz.gui.theme import dress, icon
+from gdviz.gui.worker import Worker
 from gdviz.gui.workspace import Workspace
 
 PRESENTING_ZOOM = 1.45
@@ -37,10 +39,11 @@ _CONTROL_KEYS = {Qt.Key[f"Key_{name}"] for name in ("Space", "Left", "Right", "H
 
 
 class MainWindow(QMainWindow, Presenter):
-    def __init__(self, store: Store, preferences: Preferences) -> None:
+    def __init__(self, store: Store, worker: Worker, preferences: Preferences) -> None:
         super().__init__()
         self.watch(store)
         store.setParent(self)
+        self.worker, self._tasks = worker, TaskRunner(store)
         self.preferences, self.player = preferences, Player(store)
         self.documents, self.recovery = Documents(self, store, preferences), Recovery(self, store)
         may_leave = self.documents.may_leave
@@ -116,7 +119,8 @@ class MainWindow(QMainWindow, Presenter):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        self.sources.open_file(Path(files[0]))
+        # Later, or a question asked here would hold up the program that the file came from.
+        QTimer.singleShot(0, self, partial(self.sources.open_file, Path(files[0])))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_leave():
@@ -132,4 +136,4 @@ class MainWindow(QMainWindow, Presenter):
         self.store.set(playing=False)
         for job in self.findChildren(Job):
             job.stop()
-        self.store.close()
+        self.worker.stop()

@@ -10,6 +10,7 @@ from gdviz.common.progress import Cancelled, listening, pause
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.scene import Descents
 from gdviz.gui.priority import give_way
+from gdviz.gui.store import Store
 
 FIRST_SCENE = 0.02  # seconds: most classroom runs are whole by then
 LATER_SCENES = 0.05
@@ -33,17 +34,23 @@ class Worker(QThread):
     advanced = Signal(object)  # Scene
     failed = Signal(object, object)  # the experiment, and the exception
 
-    def __init__(self, descents: Descents) -> None:
-        super().__init__()
+    def __init__(self, store: Store, descents: Descents) -> None:
+        super().__init__(store)
+        self._store = store
         self._descents = descents
         self._request = _Request(descents.experiment, taken_up=True)
-        self._cursor = 0
+        self._cursor = store.state.cursor
         self._wake = threading.Event()
+        store.changed.connect(self._follow)
+        self.advanced.connect(store.take_scene)
+        self.failed.connect(store.take_failure)
+        self.start()
 
-    def follow(self, experiment: Experiment, cursor: int) -> None:
-        if experiment is not self._request.experiment:
-            self._request = _Request(experiment)
-        self._cursor = cursor
+    def _follow(self) -> None:
+        state = self._store.state
+        if state.experiment is not self._request.experiment:
+            self._request = _Request(state.experiment)
+        self._cursor = state.cursor
         self._wake.set()
 
     def stop(self) -> None:

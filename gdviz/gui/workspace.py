@@ -8,8 +8,8 @@ from gdviz.gui.preferences import Preferences
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import boxed, column, row
 from gdviz.gui.widgets.deck import Deck
+from gdviz.gui.widgets.layouts import boxed, column, row
 
 GAP = 6
 SHARES = {"plots": (60, 40), "side": (50, 50), "rows": (69, 31)}

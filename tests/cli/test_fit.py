@@ -118,3 +118,15 @@ def test_ctrl_c_stops_cleanly():
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1].strip() == "Stopped."
     assert process.returncode == 130
+
+
+def test_options_take_a_decimal_comma(run, houses):
+    assert json.loads(run("fit", houses, "--lr", "0,25", "--json")[1])["learning_rate"] == 0.25
+
+
+def test_a_history_never_replaces_an_experiments_data(run, houses, tmp_path, monkeypatch):
+    monkeypatch.setattr("gdviz.engine.saving.storage.MOST_EMBEDDED", 0)
+    before = houses.read_bytes()
+    assert run("export", houses, "-o", tmp_path / "e.gdviz")[0] == 0
+    status, _, said = run("fit", tmp_path / "e.gdviz", "--history", houses)
+    assert (status, houses.read_bytes()) == (2, before) and "your source" in said

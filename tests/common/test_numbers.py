@@ -41,3 +41,16 @@ def test_either_decimal_mark_can_be_typed():
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(InputError, match="not a number"):
         parse_number(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [("1,234.5", 1234.5), ("1.234,5", 1234.5), ("−1,234,567", -1234567), ("0,125", 0.125)],
+)
+def test_grouped_numbers_can_be_typed(text, number):
+    assert parse_number(text) == number
+
+
+def test_a_comma_that_may_group_thousands_is_not_guessed():
+    with pytest.raises(InputError, match=r"may mean 1500 or 1\.500"):
+        parse_number("1,500")

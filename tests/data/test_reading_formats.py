@@ -16,9 +16,9 @@ import scipy.io
 import scipy.sparse
 
 from gdviz.common.errors import InputError
+from gdviz.data import limits
 from gdviz.data.reading import (
     ReadOptions,
-    limits,
     read_table,
     sheet_names,
     table_from_arrays,

@@ -7,7 +7,8 @@ import pytest
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
-from gdviz.data.reading import limits, read_pasted, read_table, regular, splitting, text
+from gdviz.data import limits
+from gdviz.data.reading import read_pasted, read_table, regular, splitting, text
 
 ROWS = 2400
 

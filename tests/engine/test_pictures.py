@@ -5,7 +5,8 @@ import pytest
 
 import gdviz
 from gdviz.data.generators import generate
-from gdviz.engine.plane import first_view, plane_for
+from gdviz.engine.framing import first_view
+from gdviz.engine.plane import plane_for
 from gdviz.engine.relief import SIDE, Relief, reliefs
 from gdviz.engine.swarm import flow
 from gdviz.engine.sweep import sweep_momentum, sweep_rates, tuned

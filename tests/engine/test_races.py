@@ -53,13 +53,6 @@ def test_a_race_over_budget_stops_and_says_so(monkeypatch):
     assert "too long" in race.outcome
 
 
-def test_a_function_races_on_made_up_rows():
-    trace = gdviz.fit(function="x^2 + y^2", iterations=3).trace
-    assert "made-up" in loops.race_loops(trace.landscape, "gradient", trace.path[0]).outcome
-    assert "function" in closed_form.obstacle(trace.landscape)
-    assert closed_form.race_closed_form(trace).own is None
-
-
 def test_the_code_shown_is_the_body():
     assert loops.code_of(FORMS["linear"]["dot"].loop).splitlines()[0] == "total = 0.0"
     assert "= 24 by the loop, 24 " in loops.first_example()
@@ -67,7 +60,7 @@ def test_the_code_shown_is_the_body():
 
 def test_the_closed_form_is_timed_on_the_data_and_by_features():
     trace = trace_of("linear")
-    race = closed_form.race_closed_form(trace)
+    race = closed_form.race_closed_form(trace, trace.landscape)
     assert race.closed.sizes == race.descent.sizes == [1, 5, 20]
     assert (race.own.iterations, race.own.estimated) == (3, False)
     assert trace.landscape.objective is not trace.landscape.by_rows
@@ -76,7 +69,8 @@ def test_the_closed_form_is_timed_on_the_data_and_by_features():
 def test_slow_work_is_skipped_or_estimated(monkeypatch):
     monkeypatch.setattr(closed_form, "MOST_TIMED_WORK", 0)
     monkeypatch.setattr(closed_form, "LONGEST", 0)
-    race = closed_form.race_closed_form(trace_of("linear"))
+    trace = trace_of("linear")
+    race = closed_form.race_closed_form(trace, trace.landscape)
     assert "too slow to time, descent about" in str(race.own)
     assert 20 not in race.closed.sizes
 
@@ -106,7 +100,7 @@ def test_races_can_be_cancelled():
         with pytest.raises(Cancelled):
             loops.race_loops(trace.landscape, "cost", trace.path[0])
         with pytest.raises(Cancelled):
-            closed_form.race_closed_form(trace)
+            closed_form.race_closed_form(trace, trace.landscape)
 
 
 def test_durations():

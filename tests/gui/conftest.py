@@ -9,7 +9,30 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdviz.engine.opening import open_experiment
 from gdviz.gui.app import open_window
+from gdviz.gui.export import export_figure
 from gdviz.gui.jobs import Job
+
+EXTREMES = [
+    {"x": [1e150, 2e150, 4e150], "y": [1, 3, 2]},
+    {"x": [1e-150, 2e-150, 4e-150], "y": [1e150, -3e150, 2e150]},
+    {"x": [1, 2, 4], "y": [1e-150, 3e-150, 2e-150]},
+    {"x": [1e150, -2e150, 4e150, 0], "z": [1e-150, 0, 3e-150, 1e-150], "y": [0, 1, 1, 0]},
+    {"x": [3], "y": [5]},
+    {"x": [1, 2, 3], "y": [5, 5, 5]},
+    {"x": [1, 1, 1, 1], "y": [0, 1, 0, 1]},
+    {"x": [1, 1, 2, 2], "<b>&": ["a", "b", None, "a"], "y": [4, 4, 6, 6]},
+    {f"x{j}": [j % 7, j % 3, 1] for j in range(60)} | {"y": [0, 1, 1]},
+]
+
+
+@pytest.fixture
+def extremes():
+    return EXTREMES
+
+
+@pytest.fixture(params=range(len(EXTREMES)))
+def extreme(request):
+    return EXTREMES[request.param]
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +104,13 @@ def window(launch):
 def pixel():
     """`pixel(view, (x, y))` is where a view draws that point."""
     return lambda view, place: QPoint(*view.view.pixels(place).round().astype(int).tolist())
+
+
+@pytest.fixture
+def draw(qapp, tmp_path):
+    def draw(window, name, view, size=(640, 400)):
+        for _ in export_figure(tmp_path / name, window.store.state, view, size, window.page):
+            qapp.processEvents()
+        return tmp_path / name
+
+    return draw

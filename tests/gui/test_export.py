@@ -9,19 +9,8 @@ from PySide6.QtGui import QGuiApplication
 from gdviz.engine.editing import add_run
 from gdviz.engine.saving import load_document
 from gdviz.gui.dialogs import exporting
-from gdviz.gui.export import export_figure
 from gdviz.gui.export.figure import PAGES
 from gdviz.gui.export.formats import MOST_FRAMES, frame_iterations
-
-
-@pytest.fixture
-def draw(qapp, tmp_path):
-    def draw(window, name, view, size=(640, 400)):
-        for _ in export_figure(tmp_path / name, window.store.state, view, size, window.page):
-            qapp.processEvents()
-        return tmp_path / name
-
-    return draw
 
 
 @pytest.fixture

@@ -3,35 +3,26 @@ import pytest
 
 from gdviz.engine.opening import open_experiment
 from gdviz.engine.races import closed_form, loops, timing
-from gdviz.gui.panels.loops import LoopsPanel
-from gdviz.gui.panels.normal_equation import NormalEquationPanel
-from gdviz.gui.store import Store
 
 X = np.arange(6.0)
 SOURCES = {
     "linear": {"source": X, "y": 2 * X + 1},
     "logistic": {"source": X, "y": X % 2},
-    "function": {"function": "x^2 + y^2"},
 }
 
 
 @pytest.fixture
-def opened(qtbot, monkeypatch):
+def opened(launch, monkeypatch):
     monkeypatch.setattr(timing, "STEADY", 0)
     monkeypatch.setattr(loops, "SIZES", [10, 100])
     monkeypatch.setattr(closed_form, "FEATURES", (1, 5))
-    stores = []
 
-    def opened(make, source):
-        stores.append(store := Store(open_experiment(**SOURCES[source])))
-        qtbot.addWidget(panel := make(store))
-        panel.show()
-        qtbot.waitUntil(lambda: store.state.scene.finished)
-        return panel
+    def opened(page, source):
+        window = launch(**SOURCES[source])
+        window.store.show_page(page)
+        return window.page(page)
 
-    yield opened
-    for store in stores:
-        store.close()
+    return opened
 
 
 def race(qtbot, panel):
@@ -43,7 +34,7 @@ def race(qtbot, panel):
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_the_loop_is_shown_and_raced(qtbot, opened, source):
-    panel = opened(LoopsPanel, source)
+    panel = opened("loops", source)
     assert "= 24" in panel.outcome.text()
     panel.subject.show_value("gradient")
     panel.subject.chosen.emit("gradient")
@@ -54,7 +45,7 @@ def test_the_loop_is_shown_and_raced(qtbot, opened, source):
 
 
 def test_other_data_clears_the_race(qtbot, opened):
-    panel = opened(LoopsPanel, "linear")
+    panel = opened("loops", "linear")
     race(qtbot, panel)
     panel.store.open(open_experiment(**SOURCES["logistic"]))
     qtbot.waitUntil(lambda: not panel.plot.lines)
@@ -62,7 +53,7 @@ def test_other_data_clears_the_race(qtbot, opened):
 
 
 def test_the_exact_answer_stands_beside_the_descents(qtbot, opened):
-    panel = opened(NormalEquationPanel, "linear")
+    panel = opened("normal", "linear")
     model = panel.answers.model()
     exact, descent, gap = (model.cells.cell(1, column) for column in range(3))
     assert (exact, descent, gap) == pytest.approx((2, 2, abs(exact - descent)), 1e-4)
@@ -72,10 +63,9 @@ def test_the_exact_answer_stands_beside_the_descents(qtbot, opened):
     qtbot.waitUntil(lambda: "On your data" not in panel.outcome.text())
 
 
-@pytest.mark.parametrize(("source", "why"), [("logistic", "no closed form"), ("function", "data")])
-def test_it_says_why_there_is_no_closed_form(qtbot, opened, source, why):
-    panel = opened(NormalEquationPanel, source)
-    assert why in panel.explanation.text()
+def test_it_says_why_there_is_no_closed_form(qtbot, opened):
+    panel = opened("normal", "logistic")
+    assert "no closed form" in panel.explanation.text()
     assert panel.answers.isHidden()
     race(qtbot, panel)
     assert list(panel.plot.lines) == ["exact", "descent"]

@@ -41,22 +41,12 @@ TEXTS = [
     "<b>&",
 ]
 FORMULAS = [*FUNCTIONS, "log(x) + y^2", "1/x", "0", "sqrt(-1)", "abs(x)", "exp(x^4)"]
-EXTREMES = [
-    {"x": [1e150, 2e150, 4e150], "y": [1, 3, 2]},
-    {"x": [1e-150, 2e-150, 4e-150], "y": [1e150, -3e150, 2e150]},
-    {"x": [1, 2, 4], "y": [1e-150, 3e-150, 2e-150]},
-    {"x": [1e150, -2e150, 4e150, 0], "z": [1e-150, 0, 3e-150, 1e-150], "y": [0, 1, 1, 0]},
-    {"x": [3], "y": [5]},
-    {"x": [1, 2, 3], "y": [5, 5, 5]},
-    {"x": [1, 1, 1, 1], "y": [0, 1, 0, 1]},
-    {"x": [1, 1, 2, 2], "<b>&": ["a", "b", None, "a"], "y": [4, 4, 6, 6]},
-    {f"x{j}": [j % 7, j % 3, 1] for j in range(60)} | {"y": [0, 1, 1]},
-]
 
 
 class User:
-    def __init__(self, window, qtbot, folder, seed):
+    def __init__(self, window, qtbot, folder, seed, extremes):
         self.window, self.qtbot, self.folder = window, qtbot, folder
+        self.extremes = extremes
         self.random = random.Random(seed)
         self.store, self.pick = window.store, self.random.choice
 
@@ -109,7 +99,7 @@ class User:
             sources.open_function(self.pick(FORMULAS))
         else:
             made = generate(self.pick(list(SHAPES)), self.pick([5, 60, 3000]))
-            table = made if kind == 2 else table_from_columns("extreme", self.pick(EXTREMES))
+            table = made if kind == 2 else table_from_columns("extreme", self.pick(self.extremes))
             self.store.open(with_source(self.store.state.experiment, table))
 
     def type(self):
@@ -148,7 +138,7 @@ class User:
         if plot.objectName() == "contour":
             handle = plot.plane.project(plot.state.scene.trace.path[0])
         elif plot.objectName() == "fit" and plot.picture:
-            handle = self.pick(plot._places())
+            handle = self.pick(plot.places())
         if handle is not None and plot.view.holds(handle) and self.pick([True, False]):
             first = QPointF(*plot.view.pixels(handle)).toPoint()
         if self.random.random() < 0.15:
@@ -212,11 +202,11 @@ def check(window, settle):
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + ACTIONS // EACH_WINDOW))
-def test_random_use(launch, qtbot, settle, tmp_path, monkeypatch, seed):
+def test_random_use(launch, qtbot, settle, tmp_path, monkeypatch, extremes, seed):
     monkeypatch.setattr("gdviz.engine.descent.MOST_UNASKED", 3000)
-    monkeypatch.setattr("gdviz.data.encoding.MOST_FEATURES", 1000)
+    monkeypatch.setattr("gdviz.data.encoding.MOST_COLUMNS", 1000)
     window = launch(example="homes")
-    user = User(window, qtbot, tmp_path, seed)
+    user = User(window, qtbot, tmp_path, seed, extremes)
     answers = [QMessageBox.StandardButton.Discard] * 3 + [QMessageBox.StandardButton.Save]
     monkeypatch.setattr(QMessageBox, "exec", lambda _: user.pick(answers))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", user.file)

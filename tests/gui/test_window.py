@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QMessageBox,
     QScrollBar,
     QSpinBox,
     QTabBar,
@@ -23,11 +24,14 @@ from PySide6.QtWidgets import (
 )
 
 import gdviz
+from gdviz.data.edits import delete_row
 from gdviz.data.generators import generate
+from gdviz.data.reading import ReadOptions
 from gdviz.engine import scene
 from gdviz.gui.dialogs.importing import ImportDialog
 from gdviz.gui.dialogs.making import MakeDialog
 from gdviz.gui.pages import DECKS
+from gdviz.gui.state import Task
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -141,10 +145,10 @@ def test_a_mistyped_formula_stays_in_its_field(launch, enter):
 
 def test_coming_back_to_an_experiment_whose_scene_was_dropped(window, settle):
     store = window.store
-    store._worker.advanced.disconnect()
+    window.worker.advanced.disconnect()
     store.edit(lambda e: e.with_method(lr=0.3))
     QTest.qWait(200)
-    store._worker.advanced.connect(store._take_scene)
+    window.worker.advanced.connect(store.take_scene)
     store.undo()
     store.redo()
     assert settle(window).scene.trace.course.stage.lr == 0.3
@@ -299,7 +303,7 @@ def test_the_result_and_a_typed_prediction(launch, qtbot, settle):
     assert float(cells(panel.weights)[0][1]) == pytest.approx(result.optimum.w[0], rel=1e-5)
 
 
-def test_a_dropped_file_opens_and_is_remembered(window, tmp_path, settle):
+def test_a_dropped_file_opens_and_is_remembered(window, tmp_path, qtbot):
     path = tmp_path / "a&b.tsv"
     path.write_text("age<30 & up\tpassed\n1\tno\n2\tyes\n3\tno\n4\tyes\n")
     data = QMimeData()
@@ -307,7 +311,7 @@ def test_a_dropped_file_opens_and_is_remembered(window, tmp_path, settle):
     window.dropEvent(
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     )
-    assert settle(window).experiment.problem.model == "logistic"
+    qtbot.waitUntil(lambda: window.store.state.experiment.problem.model == "logistic")
     assert window.data.features.currentText() == "age<30 & up"
     assert window.preferences.recent == [path]
 
@@ -333,6 +337,46 @@ def test_an_ambiguous_file_asks_with_a_preview(window, tmp_path, settle):
     assert cells(dialog.grid)[1] == ["1", "1041"]
     dialog.accept_button.click()
     assert settle(window).experiment.table.columns[1].values.tolist() == [1041, 2555, 3147]
+
+
+def test_reading_again_starts_from_the_options_in_use(window, tmp_path, settle):
+    (path := tmp_path / "d.txt").write_bytes("α\ty\n1\t2\n2\t5\n".encode("iso8859-7"))
+    options = ReadOptions(separator="tab", encoding="iso8859-7", header=True)
+    window.sources.open_file(path, options)
+    settle(window)
+    window.findChild(ImportDialog).accept()
+    assert settle(window).experiment.problem.features == ("α",)
+    window.commands["read_again"].trigger()
+    assert window.findChildren(ImportDialog)[-1].options == options
+
+
+def test_the_window_names_no_command_line_option(window, tmp_path, settle):
+    (path := tmp_path / "d.csv").write_text("x,y\n1,2\n2\n3,4\n")
+    window.sources.open_file(path)
+    settle(window)
+    dialog = window.findChild(ImportDialog)
+    assert "Line 3" in window.notice.text.text() and "--" not in window.notice.text.text()
+    assert dialog.status.text().endswith("Set “Separator” above.")
+
+
+def test_an_edit_made_during_a_slow_load_is_asked_about(window, tmp_path, settle, monkeypatch):
+    (path := tmp_path / "d.csv").write_text("x,y\n1,2\n2,5\n")
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Cancel)
+    window.sources.open_file(path)
+    window.store.edit_table(lambda table: delete_row(table, 0))
+    assert settle(window).experiment.table.edited
+
+
+@pytest.mark.parametrize(("error", "said"), [(MemoryError, "memory"), (KeyError, "a fault")])
+def test_a_task_that_fails_ends(window, qtbot, settle, error, said):
+    def fail():
+        raise error
+
+    with qtbot.captureExceptions() as crashes:
+        window.store.begin(Task("Failing", fail, print))
+        state = settle(window)
+    assert state.task is None and said in state.message.text
+    assert len(crashes) == (error is KeyError)
 
 
 def test_pasted_cells_become_the_data(window, settle):

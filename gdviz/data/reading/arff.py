@@ -34,7 +34,9 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     separator = "," if "," in data or len(names) == 1 else " "
     rows = split_rows(("\n" * head.count("\n") + data + "\n").encode(), separator)
     body = np.flatnonzero(rows.reach)[:most_rows]
-    for row in body[(rows.counts[body] < len(names)) | (rows.reach[body] > len(names))]:
+    misfits = body[(rows.counts[body] < len(names)) | (rows.reach[body] > len(names))]
+    if len(misfits):
+        row = misfits[0]
         raise InputError(
             f"Line {rows.lines[row]} has {rows.counts[row]} values for {len(names)} attributes."
         )

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from gdviz.common.arrays import Floats, blocks
 from gdviz.common.errors import InputError
 from gdviz.common.numbers import count
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.assembly import assemble
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import GUESS, ReadOptions
 from gdviz.data.table import Column, Table
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
-from gdviz.data.reading.limits import require_bytes
+from gdviz.data.limits import require_bytes
 from gdviz.data.reading.options import GUESS, ReadOptions
 from gdviz.data.table import Table
 
@@ -28,6 +28,12 @@ WORKBOOK = Format(
     (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     rb"\xd0\xcf\x11\xe0|PK\x03\x04",
 )
+JSON = Format(
+    "JSON",
+    "json_records",
+    (".json", ".jsonl", ".ndjson"),
+    rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")',
+)
 FORMATS = (
     Format("a NumPy file", "numpy_file", (".npy", ".npz"), rb"\x93NUMPY|PK\x03\x04.{26}[^/]*\.npy"),
     WORKBOOK,
@@ -38,12 +44,7 @@ FORMATS = (
     ),
     Format("an Octave file", "octave", (".mat",), rb"(# Created by[^\n]*\n)?# name: \w+\s+# type:"),
     Format("ARFF", "arff", (".arff",), rb"(?i)(\xef\xbb\xbf)?(\s|%[^\n]*\n)*@relation\s"),
-    Format(
-        "JSON",
-        "json_records",
-        (".json", ".jsonl", ".ndjson"),
-        rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")',
-    ),
+    JSON,
     Format("text", "text", (".csv", ".tsv", ".txt", ".dat", ".data"), rb""),
 )
 SUFFIXES = tuple(dict.fromkeys(suffix for kind in FORMATS[::-1] for suffix in kind.suffixes))
@@ -98,7 +99,7 @@ def _format_of(path: Path) -> Format:
         for kind in FORMATS
         if re.match(kind.start, start, re.DOTALL)
         # JSON may also be in UTF-16, or be a bare list.
-        or (kind.title == "JSON" and path.suffix.lower() in kind.suffixes)
+        or (kind is JSON and path.suffix.lower() in kind.suffixes)
     )
 
 

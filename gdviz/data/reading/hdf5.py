@@ -6,7 +6,7 @@ from typing import Any
 import h5py
 
 from gdviz.common.errors import InputError
-from gdviz.data.reading.limits import require_bytes, require_cells
+from gdviz.data.limits import require_bytes, require_cells
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
 from gdviz.data.table import Table

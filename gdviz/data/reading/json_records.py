@@ -9,8 +9,8 @@ from typing import Any
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.decoding import read_text
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.records import table_from_fields
 from gdviz.data.reading.variables import table_from_variables

@@ -7,9 +7,9 @@ import numpy as np
 from gdviz.common.arrays import Flags, Indices
 from gdviz.common.errors import InputError, listing
 from gdviz.common.numbers import count
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.cells import MISSING, WORD
 from gdviz.data.reading.heading import Margins
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.rows import Rows, quoted
 
 

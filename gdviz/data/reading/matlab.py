@@ -11,7 +11,7 @@ import numpy as np
 import scipy.io
 
 from gdviz.common.errors import InputError
-from gdviz.data.reading.limits import require_cells
+from gdviz.data.limits import require_cells
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
 from gdviz.data.table import Table

@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from gdviz.common.errors import InputError
-from gdviz.data.reading.limits import require_bytes, require_cells, require_unpacked_bytes
+from gdviz.data.limits import require_bytes, require_cells, require_unpacked_bytes
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
 from gdviz.data.table import Table

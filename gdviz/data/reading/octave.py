@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.errors import InputError
+from gdviz.data.limits import require_cells
 from gdviz.data.reading.decoding import read_text
-from gdviz.data.reading.limits import require_cells
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.variables import table_from_variables
 from gdviz.data.table import Table

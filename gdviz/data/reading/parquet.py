@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from gdviz.data.reading.limits import require_shape
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.records import table_from_fields
 from gdviz.data.table import Table

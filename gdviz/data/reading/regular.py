@@ -13,9 +13,9 @@ import polars as pl
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.cells import Cells, classify, join
 from gdviz.data.reading.columns import finish, read_columns, titles
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.plan import Plan, plain_number, plan_reading
 from gdviz.data.reading.rows import Rows

@@ -36,12 +36,6 @@ def guess_separator(start: str, options: ReadOptions) -> str:
         mark: sum(line.count(mark) == body[-1].count(mark) for line in lines) for mark in marks
     }
     marks = [mark for mark in marks if spread[mark] == max(spread.values())]
-    if len(marks) > 1:
-        import clevercsv
-
-        sample = "\n".join(re.sub(" +", " ", line[:1000]) for line in body)
-        dialect = clevercsv.Detector().detect(sample, delimiters=marks)
-        return str(dialect.delimiter) if dialect and dialect.delimiter in marks else marks[0]
     # Where few lines have a mark, the others are most likely cut short: splitting will say so.
     return next(iter(marks or [mark for mark in ";|" if mark in lines[0]]), "\t")
 

@@ -11,8 +11,8 @@ import polars as pl
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError
+from gdviz.data.limits import require_cells
 from gdviz.data.reading.cells import classify, join
-from gdviz.data.reading.limits import require_cells
 from gdviz.data.reading.rows import Rows, quoted
 
 BLOCK_BYTES = 4_000_000

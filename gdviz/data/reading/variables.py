@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError, listing
+from gdviz.data.limits import require_shape
 from gdviz.data.reading.arrays import Named, as_array, convert_columns
 from gdviz.data.reading.assembly import assemble
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.table import Table
 

@@ -16,9 +16,9 @@ from python_calamine import (
 
 from gdviz.common import progress
 from gdviz.common.errors import InputError, listing
+from gdviz.data.limits import require_shape, require_unpacked_bytes
 from gdviz.data.reading.cells import DATE, classify_objects, join
 from gdviz.data.reading.columns import table_from_rows
-from gdviz.data.reading.limits import require_shape, require_unpacked_bytes
 from gdviz.data.reading.options import ReadOptions
 from gdviz.data.reading.rows import Rows
 from gdviz.data.reading.text import PREVIEW_MARGIN, read_utf8
@@ -67,7 +67,7 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
         table = table_from_rows(path.name, rows, options)
     if len(names) == 1 or options.sheet is not None:
         return table
-    note = f"Read the sheet “{sheet.name}”. --sheet chooses among: {listing(names)}."
+    note = f"Read the sheet “{sheet.name}”, of: {listing(names)}. --sheet chooses another."
     return replace(table, notes=(note, *table.notes))
 
 

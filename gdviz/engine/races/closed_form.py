@@ -13,7 +13,7 @@ from gdviz.common.arrays import Floats
 from gdviz.common.numbers import count
 from gdviz.common.progress import listening, report
 from gdviz.engine.data_landscape import DataLandscape
-from gdviz.engine.landscape import TOLERANCE, Landscape
+from gdviz.engine.landscape import TOLERANCE
 from gdviz.engine.races.timing import Timings, duration, seconds_for
 from gdviz.engine.trace import Trace
 from gdviz.maths.losses import LOSSES
@@ -68,10 +68,8 @@ class ClosedFormRace:
         return f"On made-up linear data ({ROWS:,} rows) {winner}."
 
 
-def obstacle(landscape: Landscape) -> str | None:
+def obstacle(landscape: DataLandscape) -> str | None:
     """Why there is no normal equation to show."""
-    if not isinstance(landscape, DataLandscape):
-        return "The normal equation solves linear regression, so it needs data, not a function."
     if not landscape.quadratic:
         return (
             "Logistic regression has no closed form. In X (σ(Z) − Y)ᵀ = 0 the weights are inside "
@@ -85,19 +83,18 @@ def obstacle(landscape: Landscape) -> str | None:
     return None
 
 
-def equation(trace: Trace) -> str:
+def equation(trace: Trace, landscape: DataLandscape) -> str:
     """The normal equation of a problem that has no `obstacle`."""
-    penalised = isinstance(trace.landscape, DataLandscape) and trace.landscape.l2
-    formula = f"Solving (XXᵀ{' + λI' if penalised else ''}) θ = XYᵀ needs no α and no steps."
+    formula = f"Solving (XXᵀ{' + λI' if landscape.l2 else ''}) θ = XYᵀ needs no α and no steps."
     if trace.optimum and not trace.optimum.unique:
         return f"{formula} Of its many solutions here, this is the one that descent nears."
     return formula
 
 
 @np.errstate(all="ignore")
-def race_closed_form(trace: Trace) -> ClosedFormRace:
+def race_closed_form(trace: Trace, landscape: DataLandscape) -> ClosedFormRace:
     with _progress_held_at(0):
-        own = None if obstacle(trace.landscape) else _own_times(trace)
+        own = None if obstacle(landscape) else _own_times(trace, landscape)
     closed, descent = Timings(LONGEST, power=2), Timings(LONGEST)
     for done, n in enumerate(FEATURES):
         if not closed.affords(n) and n > 10:  # below that, overhead hides how the work grows
@@ -115,10 +112,9 @@ def _progress_held_at(fraction: float) -> AbstractContextManager[None]:
     return listening(lambda _: outside.run(report, fraction))
 
 
-def _own_times(trace: Trace) -> OwnTimes:
+def _own_times(trace: Trace, landscape: DataLandscape) -> OwnTimes:
     """Both start from the real rows. A run itself is quicker: it reuses the factorisation."""
-    landscape = copy.copy(trace.landscape)
-    assert isinstance(landscape, DataLandscape)
+    landscape = copy.copy(landscape)
     landscape.objective = problem = landscape.by_rows
     work = problem.X.size * min(problem.X.shape)
     closed = seconds_for(partial(minimise, problem)) if work <= MOST_TIMED_WORK else None

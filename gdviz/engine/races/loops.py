@@ -13,14 +13,12 @@ from gdviz.common.arrays import Floats
 from gdviz.common.numbers import count, show
 from gdviz.common.progress import report
 from gdviz.engine.data_landscape import DataLandscape
-from gdviz.engine.landscape import Landscape
 from gdviz.engine.races.timing import Timings, duration
 from gdviz.maths.by_hand import DOT, FORMS, Forms
 
 LONGEST = 0.5  # seconds for one measurement
 MOST_NUMBERS = 10_000_000  # in rows that are repeated to make more
 SIZES = [step * 10**power for power in range(6) for step in (1, 3)] + [10**6]
-MADE_UP = (3, 1000)  # features and rows, where there is no data
 
 
 @dataclass(frozen=True)
@@ -28,15 +26,15 @@ class LoopRace:
     loop: Timings
     vectorized: Timings
     rows: int  # on which the answers were compared: all the data's, if the loop could afford it
-    data_rows: int | None  # None for made-up rows
+    data_rows: int
     answers: tuple[Floats, Floats]
     agree: bool
 
     @property
     def outcome(self) -> str:
         loop, vectorized = self.loop.at(self.rows), self.vectorized.at(self.rows)
-        rows = count(self.rows, "row" if self.data_rows else "made-up row")
-        if self.rows < (self.data_rows or 0):
+        rows = count(self.rows, "row")
+        if self.rows < self.data_rows:
             rows = f"the first {rows} (all would take too long)"
         return f"On {rows}: loop {duration(loop)}, vectorized {duration(vectorized)}."
 
@@ -57,9 +55,9 @@ class LoopRace:
         )
 
 
-def forms_for(landscape: Landscape, what: str) -> Forms:
-    """`what` is "dot", "cost" or "gradient". A function borrows the linear model's."""
-    return FORMS["logistic" if landscape.design and not landscape.quadratic else "linear"][what]
+def forms_for(landscape: DataLandscape, what: str) -> Forms:
+    """`what` is "dot", "cost" or "gradient"."""
+    return FORMS["linear" if landscape.quadratic else "logistic"][what]
 
 
 def code_of(function: Callable[..., Any]) -> str:
@@ -75,9 +73,10 @@ def first_example() -> str:
 
 
 @np.errstate(all="ignore")
-def race_loops(landscape: Landscape, what: str, theta: Floats) -> LoopRace:
+def race_loops(landscape: DataLandscape, what: str, theta: Floats) -> LoopRace:
     """Race at `theta`. The data's rows are repeated to reach sizes beyond their number."""
-    X, y, w, b = _inputs(landscape, theta)
+    n, data = len(landscape.units.unit), landscape.by_rows
+    X, y, w, b = data.X[:n], data.y, theta[:n], float(theta[n:].sum())
     if what == "dot":  # of the first feature and the target
         X = X[:1] if len(X) else y[None]
     forms, m = forms_for(landscape, what), len(y)
@@ -100,16 +99,8 @@ def race_loops(landscape: Landscape, what: str, theta: Floats) -> LoopRace:
     # Sums that cancel are only as exact as their terms are large.
     terms = np.abs(X).max(initial=1) * (np.abs(y).max() + np.abs(w).sum() + abs(b))
     agree = np.allclose(first, second, 1e-9, 1e-13 * terms * rows, equal_nan=True)
-    return LoopRace(loop, vectorized, rows, m if landscape.design else None, (first, second), agree)
+    return LoopRace(loop, vectorized, rows, m, (first, second), agree)
 
 
 def _flat(answer: Any) -> Floats:
     return np.hstack(answer if isinstance(answer, tuple) else [answer])
-
-
-def _inputs(landscape: Landscape, theta: Floats) -> tuple[Floats, Floats, Floats, float]:
-    if not isinstance(landscape, DataLandscape):
-        X = np.random.default_rng(0).normal(size=MADE_UP)
-        return X, X.sum(axis=0), np.zeros(len(X)), 0.0
-    n, data = len(landscape.units.unit), landscape.by_rows
-    return data.X[:n], data.y, theta[:n], float(theta[n:].sum())

@@ -15,8 +15,8 @@ from gdviz.common import progress
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
 from gdviz.common.writing import replacing
+from gdviz.data.limits import require_shape
 from gdviz.data.reading import ReadOptions, read_table
-from gdviz.data.reading.limits import require_shape
 from gdviz.data.table import Column, Kind, Table
 from gdviz.engine.saving.document import DataNotFound
 from gdviz.engine.saving.paths import require_relative

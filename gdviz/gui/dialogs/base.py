@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
 
 from gdviz.gui.jobs import Job
-from gdviz.gui.widgets.controls import button, column, row
+from gdviz.gui.widgets.controls import button
+from gdviz.gui.widgets.layouts import column, row
 
 
 class Dialog(QDialog):

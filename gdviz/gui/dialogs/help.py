@@ -1,16 +1,16 @@
-"""The shortcut sheet, the about box and the report of an unexpected error."""
+"""The shortcut sheet and the about box."""
 
 import html
-import traceback
 from collections.abc import Iterable
 from importlib import metadata
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLabel, QWidget
 
 from gdviz.gui.dialogs.base import Dialog
-from gdviz.gui.widgets.controls import button, described, label, row
+from gdviz.gui.widgets.controls import label
+from gdviz.gui.widgets.layouts import row
 
 GESTURES = {
     "Move the start": "Click or drag on the contour",
@@ -51,28 +51,6 @@ def show_about(window: QWidget) -> None:
         label(f"gdviz {metadata.version('gdviz')}", "title"),
         label(about),
         accept="Close",
-        cancel=False,
-    )
-    dialog.open()
-
-
-def show_crash(window: QWidget, error: BaseException) -> None:
-    """One report at a time: a fault in painting would otherwise raise one a frame."""
-    if window.findChild(Dialog, "crash"):
-        return
-    details = f"gdviz {metadata.version('gdviz')}\n" + "".join(traceback.format_exception(error))
-    dialog = Dialog(window, "Something went wrong")
-    dialog.setObjectName("crash")
-    text = described(QPlainTextEdit(details, readOnly=True), "Details")
-    text.setMinimumSize(560, 200)
-    copy = button(
-        "Copy details", "For a bug report.", lambda: QGuiApplication.clipboard().setText(details)
-    )
-    dialog.fill(
-        label("That did not work, through a fault in gdviz. Your work is still here."),
-        text,
-        row(copy, None),
-        accept="Go on",
         cancel=False,
     )
     dialog.open()

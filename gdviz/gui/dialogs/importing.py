@@ -1,6 +1,5 @@
 """Settles how a file is read, with a live preview."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +14,12 @@ from gdviz.data.reading import ReadOptions, sheet_names
 from gdviz.data.table import Table
 from gdviz.gui.dialogs.base import Dialog
 from gdviz.gui.jobs import Job
-from gdviz.gui.widgets.controls import label, row, styled
+from gdviz.gui.widgets.controls import label, styled
 from gdviz.gui.widgets.form import Form
 from gdviz.gui.widgets.grid import Cells, Grid
 from gdviz.gui.widgets.inputs import Choice
+from gdviz.gui.widgets.layouts import row
+from gdviz.gui.wording import without_flags
 
 PREVIEW_ROWS = 200
 ENCODINGS = {
@@ -31,7 +32,7 @@ QUESTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "separator": (
         "Separator",
         "What stands between cells.",
-        {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar"},
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"},
     ),
     "decimal": (
         "Decimal mark",
@@ -63,10 +64,10 @@ class ImportDialog(Dialog):
         self.choices: dict[str, Choice] = {}
         self._forms = Form(), Form()
         for at, (name, (title, tip, answers)) in enumerate(QUESTIONS.items()):
-            self.choices[name] = choice = Choice({None: "Automatic", **answers})
-            choice.setCurrentIndex(0)
-            if getattr(options, name) in answers:
-                choice.show_value(getattr(options, name))
+            given = getattr(options, name)  # on the command line it may be any value
+            own = {given: str(given)} if given and given not in answers else {}
+            self.choices[name] = choice = Choice({None: "Automatic", **answers, **own})
+            choice.show_value(given if given in (*answers, *own) else None)
             choice.chosen.connect(self._preview)
             self._forms[at // 3].add(name, title, tip, choice)
         self.grid, self.status = Grid("Preview", 90), label(wrap=True)
@@ -90,8 +91,11 @@ class ImportDialog(Dialog):
         return []
 
     def _offer_sheets(self, names: list[str]) -> None:
-        self.choices["sheet"].offer({None: "Automatic", **{name: name for name in names}})
-        self.choices["sheet"].setEnabled(bool(names))
+        choice = self.choices["sheet"]
+        given = choice.value
+        choice.offer({None: "Automatic", **{name: name for name in (*names, given) if name}})
+        choice.show_value(given)
+        choice.setEnabled(bool(names))
 
     def _preview(self) -> None:
         options = self.options
@@ -105,16 +109,15 @@ class ImportDialog(Dialog):
 
         self.grid.show_cells(Cells(list(table.names), table.rows + 1, cell))
         styled(self.status, role="muted").setText(
-            " ".join(table.notes[:3]) or "This is how it will be read."
+            without_flags(" ".join(table.notes[:3]), "Change that above.")
+            or "This is how it will be read."
         )
         self.accept_button.setEnabled(True)
 
     def _complain(self, error: InputError) -> None:
         self.grid.show_cells(Cells())
-        text = str(error)
-        if error.option in QUESTIONS:  # here the remedy is a field, not a command-line option
-            sentences = [part for part in re.split(r"(?<=\.) ", text) if " --" not in part]
-            text = " ".join([*(sentences or [text]), f"Set “{QUESTIONS[error.option][0]}” above."])
+        field = f"“{QUESTIONS[error.option][0]}”" if error.option in QUESTIONS else "it"
+        text = without_flags(str(error), f"Set {field} above.")
         styled(self.status, role="error").setText(text)
         self.accept_button.setEnabled(False)
         if error.option in self.choices:

@@ -10,7 +10,7 @@ from gdviz.common.progress import report
 from gdviz.common.writing import replacing
 from gdviz.engine.exports import Size, finished_scene, format_of
 from gdviz.engine.saving import Document
-from gdviz.gui.app import application
+from gdviz.gui.application import application
 from gdviz.gui.export.figure import Figure, views_in
 from gdviz.gui.export.formats import ENCODERS
 from gdviz.gui.export.steps import Steps

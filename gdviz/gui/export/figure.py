@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -34,18 +34,6 @@ def views_in(name: str, experiment: Experiment) -> list[str]:
     return names
 
 
-class _Still(Store):
-    """A store that computes nothing: its scene stays as it is."""
-
-    def __init__(self, state: State) -> None:
-        QObject.__init__(self)
-        self.state = state
-
-    def set(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
-        self.changed.emit(self.state)
-
-
 class Figure:
     def __init__(
         self, state: State, name: str, size: Size, original: Callable[[str], QWidget] | None = None
@@ -56,7 +44,7 @@ class Figure:
         self._room = QRect(0, 0, *(round(side / self._scale) for side in size))
         self._cells = _cells(self._room, len(names))
         calm = replace(state, playing=False, dragging=False, theme=replace(state.theme, zoom=1.0))
-        self.store = _Still(calm)
+        self.store = Store(calm)  # with no worker, its scene stays as it is
         self._stage = QWidget()
         self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._stage.setUpdatesEnabled(False)

@@ -29,7 +29,7 @@ class Stepper(Job):
         on_progress: Callable[[float], None] | None = None,
     ) -> None:
         super().__init__(parent, lambda _: on_done(), on_error, on_progress)
-        self._steps, self._fail = steps, on_error
+        self._steps = steps
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._step)
         self._timer.start()
@@ -43,7 +43,7 @@ class Stepper(Job):
             done = next(self._steps)
         except StopIteration:
             self._on_result(None)
-        except InputError as error:
+        except Exception as error:
             self._fail(error)
         else:
             if done is not None and self._on_progress:

@@ -17,12 +17,12 @@ from gdviz.engine.wording import data_notes
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import Line, button, column, label, row, set_tip, tick_box
+from gdviz.gui.widgets.controls import Line, button, label, set_tip, tick_box
 from gdviz.gui.widgets.data_grid import DataGrid
 from gdviz.gui.widgets.edit_form import EditForm
 from gdviz.gui.widgets.feature_picker import FeaturePicker
-from gdviz.gui.widgets.form import Card
 from gdviz.gui.widgets.inputs import Choice, Counter
+from gdviz.gui.widgets.layouts import Card, column, row
 from gdviz.gui.widgets.notes import Notes
 from gdviz.maths.functions import function_for
 

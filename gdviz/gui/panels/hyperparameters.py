@@ -17,9 +17,9 @@ from gdviz.engine.planning import with_start
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, column, icon_button, label, row, set_tip
+from gdviz.gui.widgets.controls import button, icon_button, label, set_tip
 from gdviz.gui.widgets.edit_form import EditForm
-from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.layouts import Card, column, row
 from gdviz.gui.widgets.rate import RateRows
 from gdviz.gui.widgets.run_list import RunList
 from gdviz.maths.optimizers import OPTIMIZERS

@@ -7,8 +7,8 @@ from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.teaching import Teaching
-from gdviz.gui.widgets.controls import Line, button, column, icon_button, label, row, styled
-from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.controls import Line, button, icon_button, label, styled
+from gdviz.gui.widgets.layouts import Card, column, row
 
 CAPTIONS = {"text": "Set-up", "predict": "Predict", "task": "Try", "observe": "Observe"}
 

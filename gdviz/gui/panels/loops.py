@@ -6,14 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QWidget
 
+from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.landscape import Landscape
 from gdviz.engine.races.loops import LoopRace, code_of, first_example, forms_for, race_loops
 from gdviz.gui.plotting.race import RacePlot
 from gdviz.gui.presenter import Presenter
-from gdviz.gui.state import State
+from gdviz.gui.state import State, Task
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, column, described, label, row
+from gdviz.gui.widgets.controls import button, described, label
 from gdviz.gui.widgets.inputs import Choice
+from gdviz.gui.widgets.layouts import column, row
 
 SUBJECTS = {"dot": "Dot product", "cost": "Cost J", "gradient": "Gradient dw, db"}
 KEY = (
@@ -52,6 +54,8 @@ class LoopsPanel(QWidget, Presenter):
 
     def present(self, state: State) -> None:
         landscape, what = state.scene.trace.landscape, self.subject.value
+        if not isinstance(landscape, DataLandscape):
+            return  # its tab is about to go
         self.race.setEnabled(state.task is None)
         if self._raced[0] is not landscape:
             self._raced = landscape, {}
@@ -69,8 +73,6 @@ class LoopsPanel(QWidget, Presenter):
         said = [first_example(), "The race multiplies the first feature by y."] * (what == "dot")
         if race:
             said += [race.outcome, race.agreement, race.lead]
-        elif not landscape.design:
-            said += ["A function has no rows, so the race uses made-up ones."]
         self.outcome.setText(" ".join(said))
 
     def _present_now(self) -> None:
@@ -79,13 +81,14 @@ class LoopsPanel(QWidget, Presenter):
     def _start(self) -> None:
         state, what, races = self.store.state, self.subject.value, self._raced[1]
         trace = state.scene.trace
+        assert isinstance(trace.landscape, DataLandscape)
 
         def keep(race: LoopRace) -> None:
             races[what] = race
             self._present_now()
 
         work = partial(race_loops, trace.landscape, what, trace.path[state.selected_t])
-        self.store.begin("Racing the loop", work, keep)
+        self.store.begin(Task("Racing the loop", work, keep))
 
 
 def _code(name: str) -> QLabel:

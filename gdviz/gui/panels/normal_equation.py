@@ -6,14 +6,16 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from gdviz.engine.course import Course
+from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.races.closed_form import ClosedFormRace, equation, obstacle, race_closed_form
 from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.race import RacePlot
 from gdviz.gui.presenter import Presenter
-from gdviz.gui.state import State
+from gdviz.gui.state import State, Task
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, column, label, row
+from gdviz.gui.widgets.controls import button, label
 from gdviz.gui.widgets.grid import Cells, Grid
+from gdviz.gui.widgets.layouts import column, row
 
 
 class NormalEquationPanel(QWidget, Presenter):
@@ -37,12 +39,14 @@ class NormalEquationPanel(QWidget, Presenter):
 
     def present(self, state: State) -> None:
         trace = state.scene.trace
+        if not isinstance(trace.landscape, DataLandscape):
+            return  # its tab is about to go
         self.race.setEnabled(state.task is None)
         if self.changed("theme", state.theme):
             self.plot.dress(state.theme)
         if self.changed("trace", trace):
             why_not = obstacle(trace.landscape)
-            self.explanation.setText(why_not or equation(trace))
+            self.explanation.setText(why_not or equation(trace, trace.landscape))
             self.answers.setVisible(not why_not)
             self.answers.show_cells(Cells() if why_not else _answers(trace))
         if self._raced and self.changed("race", self._raced[1], trace.course):
@@ -53,12 +57,19 @@ class NormalEquationPanel(QWidget, Presenter):
 
     def _start(self) -> None:
         trace = self.store.state.scene.trace
+        assert isinstance(trace.landscape, DataLandscape)
 
         def keep(race: ClosedFormRace) -> None:
             self._raced = trace.course, race
             self.present(self.store.state)
 
-        self.store.begin("Racing the normal equation", partial(race_closed_form, trace), keep)
+        self.store.begin(
+            Task(
+                "Racing the normal equation",
+                partial(race_closed_form, trace, trace.landscape),
+                keep,
+            )
+        )
 
 
 @np.errstate(all="ignore")

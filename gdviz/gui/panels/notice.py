@@ -11,8 +11,8 @@ from gdviz.engine.findings import Finding
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, icon_button, literal, row, set_tip, styled
-from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.controls import button, icon_button, literal, set_tip, styled
+from gdviz.gui.widgets.layouts import Card, row
 
 
 class Notice(Card, Presenter):
@@ -30,7 +30,7 @@ class Notice(Card, Presenter):
         self._next = button("", "Show the next finding.", self._turn, "link")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setFixedWidth(160)
-        self._cancel = button("Cancel", "Stop this work.", store.cancel_task)
+        self._cancel = button("Cancel", "Stop this work.", lambda: store.set(task=None))
         self._dismiss = icon_button("close", "Dismiss", lambda: store.set(message=None))
         layout = row(
             self.text,
@@ -61,7 +61,7 @@ class Notice(Card, Presenter):
         )
         if state.task:
             title, text, tone = "", state.task.label + "…", ""
-            self._progress.setValue(round(100 * state.task.fraction))
+            self._progress.setValue(round(100 * state.progress))
         elif message:
             title, text, tone = message.title, message.text, message.tone
         elif finding:

@@ -19,9 +19,10 @@ from gdviz.gui.jobs import Job
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import Line, boxed, column, described, label, row, set_tip
+from gdviz.gui.widgets.controls import Line, described, label, set_tip
 from gdviz.gui.widgets.grid import Cells, Grid
 from gdviz.gui.widgets.inputs import Field
+from gdviz.gui.widgets.layouts import boxed, column, row
 
 PAGE = 16
 QUICK = 2e6
@@ -32,11 +33,9 @@ class ResultPanel(QWidget, Presenter):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.weights, self.rows, self.confusion = (
-            Grid("Weights", 84),
-            Grid("Predictions", 70),
-            Grid("Confusion matrix", 60),
-        )
+        self.weights = Grid("Weights", 84)
+        self.rows = Grid("Predictions", 70)
+        self.confusion = Grid("Confusion matrix", 60)
         self._optimum, self.quality, self.answer = Line(), label(wrap=True), Line("title")
         self.question = described(
             Field(), "Values to predict from", "Type a value for each feature, in the file's units."

@@ -11,9 +11,9 @@ from gdviz.gui.player import Player
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import Line, described, label, row
-from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.controls import Line, described, label
 from gdviz.gui.widgets.inputs import Choice, Counter, Slider
+from gdviz.gui.widgets.layouts import Card, row
 
 SPEEDS = (1, 2, 5, 10, 20, 60, 200, 1000, 10_000)
 

@@ -13,6 +13,7 @@ from gdviz.gui.plotting.geometry import Viewport, clip_segments, thin
 from gdviz.gui.theme import Theme, faded
 
 Colour: TypeAlias = str | QColor
+Legend: TypeAlias = list[tuple[str, Colour, str]]  # the mark is line, dashed, dot, square or ring
 
 NEAR = 5000  # pixels within which Qt can be trusted to clip
 _NO_BRUSH = Qt.BrushStyle.NoBrush
@@ -174,10 +175,8 @@ class Canvas:
         self.painter.setBrush(faded(self.theme.card, 0.86))
         self.painter.drawRoundedRect(box, 5, 5)
 
-    def legend(
-        self, entries: list[tuple[str, Colour, str]], *, flat: bool = False, top: float = 0
-    ) -> None:
-        """Entries are a name, a colour and a mark: line, dashed, dot, square or ring."""
+    def legend(self, entries: Legend, *, flat: bool = False, top: float = 0) -> None:
+        """Each entry is a name, a colour and a mark."""
         font, zoom = self.theme.font(11.5), self.theme.zoom
         metrics = QFontMetricsF(font)
         names = [metrics.elidedText(e[0], Qt.TextElideMode.ElideRight, 170 * zoom) for e in entries]

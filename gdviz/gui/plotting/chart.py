@@ -38,10 +38,8 @@ class Chart(View):
         self, series: list[Series], scale: Scale, also: list[float], style: Any = None
     ) -> None:
         """Frame `series` and the values `also`. While runs grow, the axes grow in jumps."""
-        scene, grew = (
-            self.state.scene,
-            not self.changed("keys", [s.key for s in series], scale, style),
-        )
+        scene = self.state.scene
+        grew = not self.changed("keys", [s.key for s in series], scale, style)
         self.series = tuple(series)
         ends = [f(s.values) for s in series if s.frames for f in (np.fmin.reduce, np.fmax.reduce)]
         heights = self.heights(np.array([*ends, *also]))

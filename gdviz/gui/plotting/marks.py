@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 
 from gdviz.common.arrays import Floats
 from gdviz.engine.editing import titles
-from gdviz.gui.plotting.canvas import Canvas, Colour
+from gdviz.gui.plotting.canvas import Canvas, Legend
 from gdviz.gui.state import State
 
 
@@ -30,7 +30,7 @@ def paint_captions(canvas: Canvas, lines: list[str]) -> float:
     return corner.y() - canvas.rect.top()
 
 
-def run_legend(state: State, *, selected_only: bool = False) -> list[tuple[str, Colour, str]]:
+def run_legend(state: State, *, selected_only: bool = False) -> Legend:
     experiment = state.scene.experiment
     return [
         (title, state.theme.runs[run.colour], "line")

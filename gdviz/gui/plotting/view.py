@@ -4,7 +4,7 @@ from typing import Self
 
 from PySide6.QtWidgets import QWidget
 
-from gdviz.gui.plotting.canvas import Colour
+from gdviz.gui.plotting.canvas import Legend
 from gdviz.gui.plotting.marks import run_legend
 from gdviz.gui.plotting.plot import Plot
 from gdviz.gui.presenter import Presenter
@@ -35,6 +35,6 @@ class View(Plot, Presenter):
     def take_after(self, original: Self) -> None:
         """For an export: show what the user has panned or zoomed `original` to."""
 
-    def run_legend(self, *, selected_only: bool = False) -> list[tuple[str, Colour, str]]:
+    def run_legend(self, *, selected_only: bool = False) -> Legend:
         """In the window, the list of runs is the legend."""
         return run_legend(self.state, selected_only=selected_only) if self.for_export else []

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
 from gdviz.gui.plotting.axes import Scale
-from gdviz.gui.plotting.canvas import Canvas, Colour
+from gdviz.gui.plotting.canvas import Canvas, Legend
 from gdviz.gui.plotting.chart import Chart, Series
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
@@ -29,7 +29,7 @@ class CostView(Chart):
         self._axis.chosen.connect(lambda axis: store.view(cost_axis=axis))
         self.tools = [self._axis]
         self._log, self._floor = False, 0.0
-        self._legend: list[tuple[str, Colour, str]] = []
+        self._legend: Legend = []
 
     @np.errstate(all="ignore")
     def heights(self, values: Floats) -> Floats:
@@ -50,10 +50,8 @@ class CostView(Chart):
         if axis == "log" and any(trace.costs.min() < 0 for _, trace in shown):
             axis = "linear"
         self._axis.show_value(axis)
-        self._log, self._floor = (
-            axis != "linear",
-            optimum.cost if optimum and axis == "excess" else 0.0,
-        )
+        self._log = axis != "linear"
+        self._floor = optimum.cost if optimum and axis == "excess" else 0.0
         # One run's blow-up must not flatten the others.
         calm = [trace.costs[-1] <= 10 * abs(trace.costs[0]) for _, trace in shown]
         series = [
@@ -93,7 +91,7 @@ class CostView(Chart):
 
     def paint_still(self, canvas: Canvas) -> None:
         optimum, theirs = self.state.scene.trace.optimum, self.state.verdict
-        if optimum and self._scales[1].title == "cost J":
+        if optimum and self._axis.value != "excess":
             place = self.view.corners[1, 0], self.heights(np.array([optimum.cost]))[0]
             canvas.rule(1, place[1], self.theme.muted, dashed=True)
             if (spot := canvas.spot(place)) is not None:

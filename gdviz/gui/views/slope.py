@@ -41,8 +41,9 @@ class SlopeView(View):
             goal = trace.optimum.theta if trace.optimum else trace.path[sane_end(trace)]
             self._middle, self._reach = goal[j], 1.3 * abs(goal[j] - trace.path[0, j]) or 1.0
             ends = np.vstack([self._curve(trace.path[0]), self._curve(goal)])
-            units = ", scaled units" if trace.landscape.scaled else ""
-            self.frame(around(ends, 0.04), (Scale(names[j] + units), Scale("cost J")))
+            self.frame(
+                around(ends, 0.04), (Scale(trace.landscape.on_axis(names[j])), Scale("cost J"))
+            )
 
     @np.errstate(all="ignore")
     def _curve(self, theta: Floats) -> Floats:
@@ -58,10 +59,8 @@ class SlopeView(View):
         state, theme = self.state, self.theme
         trace, t = state.scene.trace, state.selected_t
         canvas.line(self._curve(trace.path[t]), theme.link, 2)
-        here, slope = (
-            np.array([trace.path[t, self._j], trace.costs[t]]),
-            trace.gradients[t, self._j],
-        )
+        here = np.array([trace.path[t, self._j], trace.costs[t]])
+        slope = trace.gradients[t, self._j]
         canvas.line(here + np.outer([-0.4, 0.4], [1, slope]) * self._reach, state.colour, 2)
         canvas.marker(here, state.colour, theme.card, 5.5)
         whose = "batch's slope" if trace.course.stage_at(t).batch_size else "slope"

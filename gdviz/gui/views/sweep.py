@@ -1,6 +1,7 @@
 """Every learning rate at once."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -20,6 +21,7 @@ from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.theme import faded
+from gdviz.gui.tuning import tune
 from gdviz.gui.widgets.controls import button, described, styled
 from gdviz.gui.widgets.inputs import Choice
 
@@ -40,7 +42,10 @@ class SweepView(View):
         self.tools = [
             self._kind,
             button(
-                "Tune", "Give each run its best rate, so that a race is fair.", store.tune, "link"
+                "Tune",
+                "Give each run its best rate, so that a race is fair.",
+                partial(tune, store),
+                "link",
             ),
         ]
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -75,10 +80,8 @@ class SweepView(View):
     @np.errstate(all="ignore")
     def _take(self, sweep: Sweep) -> None:
         self.sweep, rates = sweep, np.log10(sweep.rates[[0, -1]])
-        across, after = (
-            Scale("learning rate α", log=True),
-            f"after {count(sweep.iterations, 'iteration')}",
-        )
+        across = Scale("learning rate α", log=True)
+        after = f"after {count(sweep.iterations, 'iteration')}"
         self._log = bool((sweep.costs >= 0).all())
         if sweep.momenta is not None:
             corners = around(

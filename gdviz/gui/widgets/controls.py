@@ -1,4 +1,4 @@
-"""Labels, buttons and layouts that show users' text as text, and say what they are for."""
+"""Labels and buttons that show users' text as text, and say what they are for."""
 
 import html
 from collections.abc import Callable
@@ -7,15 +7,12 @@ from typing import TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
-    QHBoxLayout,
     QLabel,
     QMenu,
     QPushButton,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
     QWidget,
     QWidgetAction,
 )
@@ -102,36 +99,6 @@ def drop_down(opener: QPushButton, content: QWidget) -> QMenu:
     """Make `opener` show `content` in a pop-up."""
     opener.setMenu(menu := pop_up(opener, content))
     return menu
-
-
-def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QBoxLayout:
-    """Side by side; None is a stretch."""
-    return _filled(QHBoxLayout(), parts, spacing)
-
-
-def column(*parts: QWidget | QBoxLayout | None, spacing: int = 4) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, spacing)
-
-
-def _filled(
-    layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], spacing: int
-) -> QBoxLayout:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QWidget):
-            layout.addWidget(part)
-        else:
-            layout.addLayout(part)
-    return layout
-
-
-def boxed(layout: QBoxLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
 
 
 class Line(QLabel):

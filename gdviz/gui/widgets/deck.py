@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import boxed, column, icon_button, row
-from gdviz.gui.widgets.form import Card
+from gdviz.gui.widgets.controls import icon_button
+from gdviz.gui.widgets.layouts import Card, boxed, column, row
 
 
 @dataclass(frozen=True)

@@ -12,19 +12,10 @@ from gdviz.engine.editing import with_choices
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.wording import column_line
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import (
-    as_tip,
-    boxed,
-    button,
-    column,
-    described,
-    literal,
-    pop_up,
-    row,
-    tick_box,
-)
+from gdviz.gui.widgets.controls import as_tip, button, described, literal, pop_up, tick_box
 from gdviz.gui.widgets.grid import Index
 from gdviz.gui.widgets.inputs import Choice
+from gdviz.gui.widgets.layouts import boxed, column, row
 
 
 class _Columns(QAbstractListModel):

@@ -1,17 +1,11 @@
 """Labelled rows, with an error shown under the row that caused it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from gdviz.gui.state import Message
-from gdviz.gui.widgets.controls import boxed, described, label, row, set_tip, styled
-
-
-class Card(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
-        self.setContentsMargins(11, 6, 11, 8)
+from gdviz.gui.widgets.controls import described, label, set_tip, styled
+from gdviz.gui.widgets.layouts import boxed, row
 
 
 class Form(QWidget):
@@ -28,11 +22,9 @@ class Form(QWidget):
         for control in controls:
             if not control.accessibleName():
                 described(control, title or tip, tip)
-        caption, body, error = (
-            label(title, "muted"),
-            boxed(row(*controls)),
-            label("", "error", wrap=True),
-        )
+        caption = label(title, "muted")
+        body = boxed(row(*controls))
+        error = label("", "error", wrap=True)
         set_tip(caption, tip)
         at = self._grid.rowCount()
         self._grid.addWidget(caption, at, 0)

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
 from gdviz.engine.wording import column_line
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, described, drop_down, row
+from gdviz.gui.widgets.controls import button, described, drop_down
+from gdviz.gui.widgets.layouts import row
+from gdviz.gui.wording import without_flags
 
 MOST_LISTED = 200
 
@@ -35,7 +37,7 @@ class Notes(QWidget):
         columns = table.columns if table else ()
         lines = [column_line(column) for column in columns[:MOST_LISTED]]
         lines += [f"… and {len(columns) - MOST_LISTED:,} more"] * (len(columns) > MOST_LISTED)
-        sections = {"Notes": self._notes[:MOST_LISTED], "Columns": lines}
+        sections = {"Notes": [*map(without_flags, self._notes[:MOST_LISTED])], "Columns": lines}
         self._text.setHtml(
             "".join(
                 f"<p><b>{title}</b><br>{'<br>'.join(map(html.escape, items))}</p>"

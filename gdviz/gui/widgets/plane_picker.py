@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 from gdviz.engine.plane import MOST_FOR_CURVATURE, pair_for, plane_kind
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, drop_down, row, tick_box
+from gdviz.gui.widgets.controls import button, drop_down, tick_box
 from gdviz.gui.widgets.form import Form
 from gdviz.gui.widgets.inputs import Choice
+from gdviz.gui.widgets.layouts import row
 
 KINDS = {
     "pair": "Two parameters",

@@ -51,11 +51,9 @@ class RunList(QListWidget, Presenter):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if needed else Qt.FocusPolicy.NoFocus)
 
     def _edited(self, item: QListWidgetItem) -> None:
-        at, name, visible = (
-            self.row(item),
-            item.text().strip(),
-            item.checkState() == Qt.CheckState.Checked,
-        )
+        at = self.row(item)
+        name = item.text().strip()
+        visible = item.checkState() == Qt.CheckState.Checked
 
         def change(experiment: Experiment) -> Experiment:
             renamed = {"name": name} if name != titles(experiment)[at] else {}

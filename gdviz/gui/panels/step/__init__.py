@@ -9,10 +9,11 @@ from gdviz.gui.jobs import Job
 from gdviz.gui.panels.step.formulas import as_html, formulas
 from gdviz.gui.panels.step.rows import Columns, Rows
 from gdviz.gui.presenter import Presenter
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import described, label, row, tick_box
+from gdviz.gui.widgets.controls import described, label, tick_box
 from gdviz.gui.widgets.grid import Grid
+from gdviz.gui.widgets.layouts import row
 
 SLOW = 1e7  # work in an update that would hold up a frame
 
@@ -84,10 +85,10 @@ class StepPanel(QWidget, Presenter):
         roomy = min(self.text.height() / (1.45 * len(lines)), self.text.width() / 35, 17)
         self.text.setHtml(as_html(lines, state, max(int(roomy), state.theme.font().pixelSize())))
         self.text.verticalScrollBar().setValue(scrolled)
-        if state.phase is not None:
-            caption.insert(0, PHASES[state.phase])
+        if state.phase_name:
+            caption.insert(0, state.phase_name)
             if self.changed("phase", state.phase):
-                self.text.scrollToAnchor(PHASES[state.phase])
+                self.text.scrollToAnchor(state.phase_name)
         self._caption.setText(" · ".join(caption))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from gdviz.common.numbers import show
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.step import Step
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 
 DIGITS = 6
 MOST_LISTED = 12
@@ -104,10 +104,8 @@ def update(step: Step, j: int) -> Iterator[Formula]:
     symbols |= {"lr": "α", "g": f"d{name}"} | {s.name: s.symbol for s in optimizer.settings}
     operands = {key: operand(value) for key, value in values.items()}
     for key, template in optimizer.formulas.items():
-        rule, working = (
-            template.format_map(symbols).replace(" × ", " "),
-            template.format_map(operands),
-        )
+        rule = template.format_map(symbols).replace(" × ", " ")
+        working = template.format_map(operands)
         if key == "step":
             before = number(values["theta"])
             yield Formula(
@@ -134,7 +132,7 @@ def _italic(rule: str) -> str:
 
 
 def as_html(lines: list[Formula], state: State, pixels: int) -> str:
-    theme, lit = state.theme, None if state.phase is None else PHASES[state.phase]
+    theme, lit = state.theme, state.phase_name
     rows = []
     for line in lines:
         shade = f' bgcolor="{theme.tint}"' if line.phase == lit else ""

@@ -9,7 +9,8 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
 from gdviz.common.numbers import show
-from gdviz.engine.plane import first_view, plane_for
+from gdviz.engine.framing import first_view
+from gdviz.engine.plane import plane_for, slice_at
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out
@@ -99,8 +100,7 @@ class ContourView(View):
         corners, stretch = self._first_view()
         if self.plane.caption or stretch != 1:
             corners[1, 1] += 0.14 * np.ptp(corners[:, 1])  # room for the captions
-        units = ", scaled units" if self.state.scene.trace.landscape.scaled else ""
-        across, up = (Scale(label and label + units) for label in self.plane.labels)
+        across, up = map(Scale, map(self.state.scene.trace.landscape.on_axis, self.plane.labels))
         self.by_hand, self._ready = False, True
         self.frame(corners, (across, up), stretch)
 
@@ -114,13 +114,10 @@ class ContourView(View):
             self._cover()
 
     def _cover(self) -> None:
-        state, plane = self.state, self.plane
-        trace = state.scene.trace
-        follows = state.viewing.follow and trace.landscape.objective.size > 2
-        if follows:
-            plane = plane.moved(trace.path[state.selected_t])
-        floor = trace.optimum.cost if trace.optimum and not follows else None
-        moving = not self.for_export and (state.dragging or (follows and state.playing))
+        state, trace = self.state, self.state.scene.trace
+        plane, floor = slice_at(trace, self.plane, state.followed)
+        following = state.playing and state.followed is not None
+        moving = not self.for_export and (state.dragging or following)
         self._ground.cover(
             trace.landscape.objective, plane, self.view.corners, floor, moving=moving
         )

@@ -7,7 +7,7 @@ from gdviz.engine.plane import Plane
 from gdviz.engine.step import Step
 from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.canvas import Canvas
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 from gdviz.gui.theme import faded
 
 MOST_DOTS = 150  # iterations that are marked
@@ -33,7 +33,7 @@ def paint_path(canvas: Canvas, points: Floats, colour: str, first: int, strong: 
 def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
     """The way down from the selected run's point, and the parts of its next step."""
     trace, t, theme = state.scene.trace, state.selected_t, canvas.theme
-    step, phase = Step(trace, t), None if state.phase is None else PHASES[state.phase]
+    step, phase = Step(trace, t), state.phase_name
     here = plane.project(step.theta)
     if phase in ("Predict", "Error") or (
         trace.converged_at is not None and t >= trace.converged_at

@@ -1,23 +1,22 @@
-"""The model against its data. Points can be picked, dragged, added and deleted."""
+"""The model against its data."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gdviz.common.arrays import Floats
-from gdviz.data.edits import add_row, delete_row, set_values
 from gdviz.engine.data_landscape import DataLandscape
-from gdviz.gui.plotting.canvas import Canvas, Colour
+from gdviz.gui.plotting.canvas import Canvas, Legend
+from gdviz.gui.plotting.canvas import Colour as Colour
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.views.fit.boundary import Boundary
 from gdviz.gui.views.fit.curve import Curve
+from gdviz.gui.views.fit.gestures import Gestures
 from gdviz.gui.views.fit.key import Key
 from gdviz.gui.views.fit.picture import Picture
 from gdviz.gui.views.fit.summaries import AgainstActual, ByClass
-
-GRIP = 9  # pixels around a point
 
 
 def picture_for(landscape: DataLandscape) -> Picture:
@@ -36,7 +35,7 @@ class FitView(View):
         super().__init__(store, "fit", "Model fit")
         self._key = Key()
         self.tools = [self._key]
-        self._held: tuple[int, Floats] | None = None  # a row of the table, and where it was pressed
+        self._gestures = Gestures(self)
 
     def absorb(self, state: State) -> None:
         landscape = state.scene.trace.landscape
@@ -54,7 +53,7 @@ class FitView(View):
             self.opaque = self.picture.opaque
             # The axes hold still under a dragged point, and afterwards unless it left them.
             edited = not self.changed("space", state.scene.experiment.space)
-            stay = edited and (state.dragging or self.view.holds(self._places()))
+            stay = edited and (state.dragging or self.view.holds(self.places()))
             if rebuilt or not stay:
                 self.frame(
                     self.view.corners if stay and self.picture.axes else self.picture.corners,
@@ -65,7 +64,7 @@ class FitView(View):
         if self.picture:
             self.picture.reframed(self.view.corners)
 
-    def _places(self) -> Floats:
+    def places(self) -> Floats:
         assert self.picture is not None
         return self.picture.places(
             self.picture.shown, self.state.scene.trace.path[self.state.selected_t]
@@ -84,7 +83,6 @@ class FitView(View):
     def paint_live(self, canvas: Canvas) -> None:
         state, picture, theme = self.state, self.picture, self.theme
         if picture is None:
-            canvas.label(canvas.rect.center(), "A function has no data to fit", theme.muted)
             return
         trace, t = state.scene.trace, state.selected_t
         if (batch := trace.course.batch_rows(t)) is not None:
@@ -96,85 +94,34 @@ class FitView(View):
                 picture.places(np.array([example]), trace.path[t])[0], None, theme.accent, 9
             )
         exact = self.for_export and trace.optimum and isinstance(picture, Curve | Boundary)
-        best: list[tuple[str, Colour, str]] = [("optimum", theme.muted, "dashed")] if exact else []
+        best: Legend = [("optimum", theme.muted, "dashed")] if exact else []
         canvas.legend(picture.legend(theme) * self.for_export + self.run_legend() + best, flat=True)
         if note := self._note(picture):
             canvas.label(canvas.rect.bottomRight(), note, theme.muted, (-1, -1), boxed=True)
 
     def _note(self, picture: Picture) -> str:
-        if picture.axes and self.pointed is not None and not self._held:
-            near = self._nearest()[1] < GRIP
-            return "Drag, or right-click to delete" if near else "Double-click to add a point"
         shown, rows = len(picture.shown), picture.landscape.rows
-        return f"{shown:,} of {rows:,} rows" if shown < rows else ""
-
-    @np.errstate(all="ignore")
-    def _nearest(self) -> tuple[int, float]:
-        """The table's row drawn nearest to the pointer, and how many pixels away it is."""
-        assert self.picture is not None and self.pointer is not None
-        gaps = np.nan_to_num(
-            np.hypot(*(self.view.pixels(self._places()) - self.pointer).T), nan=np.inf
-        )
-        return int(self.picture.design.training.rows[self.picture.shown[gaps.argmin()]]), gaps.min()
+        return self._gestures.hint or (f"{shown:,} of {rows:,} rows" if shown < rows else "")
 
     def hover(self) -> None:
-        near = self.picture and self.pointer is not None and self._nearest()[1] < GRIP
+        shapes = Qt.CursorShape
         self.viewport().setCursor(
-            Qt.CursorShape.PointingHandCursor if near else Qt.CursorShape.ArrowCursor
+            shapes.PointingHandCursor if self._gestures.on_point else shapes.ArrowCursor
         )
         self.repaint_live()
 
     def press(self, event: QMouseEvent) -> None:
-        if self.picture is None or self.pointer is None or not self.state.settled:
-            return
-        row, gap = self._nearest()
-        if gap >= GRIP:
-            self.store.set(row=None)
-            if event.type() == event.Type.MouseButtonDblClick and self.picture.axes:
-                values = self._pointed_values()
-                self.store.edit_table(
-                    lambda table: add_row(table, row, values), row=self.picture.design.table.rows
-                )
-        elif event.button() == Qt.MouseButton.RightButton:
-            self.store.edit_table(lambda table: delete_row(table, row), row=None)
-        else:
-            self._held = row, self.pointer
-            self.store.set(row=row)
+        self._gestures.press(event)
 
     def drag(self, event: QMouseEvent) -> None:
-        if not (self._held and self.picture and self.picture.axes):
-            return
-        (row, pressed), table = self._held, self.store.state.experiment.table
-        if not table or table.lineage is not self.picture.design.table.lineage or row >= table.rows:
-            return  # undone, or replaced, in the middle of the drag
-        if not self.state.dragging and np.abs(self.pointer - pressed).max() > 3:  # type: ignore[operator]
-            self.store.drag(True)
-        if self.state.dragging:
-            values = self._pointed_values()
-            self.store.edit_table(lambda table: set_values(table, row, values))
+        self._gestures.drag()
 
     def release(self) -> None:
-        self._held = None
-        if self.state.dragging:
-            self.store.drag(False)
+        self._gestures.release()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-            and (row := self.state.row) is not None
-        ):
-            self.store.edit_table(lambda table: delete_row(table, row), row=None)
+        deleting = event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        if deleting and self.state.row is not None:
+            self._gestures.delete(self.state.row)
         else:
             event.ignore()
-
-    def _pointed_values(self) -> dict[str, float]:
-        """The columns' values under the pointer, no finer than a pixel. Classes do not move."""
-        assert self.picture and self.picture.axes
-        place = self.view.data(self.pointer).clip(*self.view.corners)
-        digits = 3 - np.floor(np.log10(np.ptp(self.view.corners, axis=0))).astype(int)
-        design = self.picture.design
-        return {
-            column.name: round(float(value), int(places))
-            for column, value, places in zip(self.picture.axes, place, digits, strict=True)
-            if not (design.classes and column is design.target)
-        }

@@ -10,7 +10,7 @@ from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas, Colour
 from gdviz.gui.plotting.geometry import around
 from gdviz.gui.plotting.ground import paint_image
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 from gdviz.gui.theme import faded
 from gdviz.gui.views.fit.picture import ColumnPicture
 
@@ -63,7 +63,7 @@ class Boundary(ColumnPicture):
     @np.errstate(all="ignore")
     def paint_live(self, canvas: Canvas, state: State) -> None:
         selected, theme = state.scene.trace, canvas.theme
-        phase = None if state.phase is None else PHASES[state.phase]
+        phase = state.phase_name
         if phase == "Error":
             few = self.places(self.shown[:300])
             errors = self.landscape.dataset.loss.slope(

@@ -7,7 +7,7 @@ from gdviz.engine.data_landscape import DataLandscape
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import around
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 from gdviz.gui.theme import faded
 from gdviz.gui.views.fit.picture import ColumnPicture
 
@@ -47,7 +47,7 @@ class Curve(ColumnPicture):
     @np.errstate(all="ignore")
     def paint_live(self, canvas: Canvas, state: State) -> None:
         selected, theme = state.scene.trace, canvas.theme
-        phase = None if state.phase is None else PHASES[state.phase]
+        phase = state.phase_name
         if state.scene.experiment.run.visible:
             predicted = self.landscape.dataset.loss.predict(
                 self.parameters(selected, state.t) @ self._few_features

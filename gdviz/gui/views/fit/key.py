@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
-from gdviz.gui.plotting.canvas import Colour
+from gdviz.gui.plotting.canvas import Legend
 
 GLYPHS = {"dot": "●", "square": "■", "ring": "○"}
 
@@ -17,7 +17,7 @@ class Key(QLabel):
         self.setProperty("role", "muted")
         self.setContentsMargins(0, 0, 4, 0)
 
-    def show_entries(self, entries: list[tuple[str, Colour, str]]) -> None:
+    def show_entries(self, entries: Legend) -> None:
         room = 12 * self.fontMetrics().height() // max(len(entries), 1)
         self.setText(
             "&ensp;".join(

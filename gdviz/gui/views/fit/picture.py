@@ -9,7 +9,7 @@ from gdviz.data.table import Column
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.axes import Scale
-from gdviz.gui.plotting.canvas import Canvas, Colour
+from gdviz.gui.plotting.canvas import Canvas, Legend
 from gdviz.gui.state import State
 from gdviz.gui.theme import Theme, faded
 
@@ -47,7 +47,7 @@ class Picture(ABC):
     @abstractmethod
     def paint_live(self, canvas: Canvas, state: State) -> None: ...
 
-    def legend(self, theme: Theme) -> list[tuple[str, Colour, str]]:
+    def legend(self, theme: Theme) -> Legend:
         classes = self.design.classes
         if not classes or self.landscape.quadratic:
             return []
@@ -103,6 +103,6 @@ class ColumnPicture(Picture):
         canvas.dots(self.held_out(), canvas.theme.link, self.size)
         canvas.dots(self.held_out(), canvas.theme.card, self.size - 2.5)
 
-    def legend(self, theme: Theme) -> list[tuple[str, Colour, str]]:
-        held: list[tuple[str, Colour, str]] = [("held out", theme.link, "ring")]
+    def legend(self, theme: Theme) -> Legend:
+        held: Legend = [("held out", theme.link, "ring")]
         return super().legend(theme) + held * bool(self.design.validation)

@@ -9,7 +9,7 @@ from gdviz.engine.metrics import predictions
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import around
-from gdviz.gui.state import PHASES, State
+from gdviz.gui.state import State
 from gdviz.gui.theme import faded
 from gdviz.gui.views.fit.picture import Picture
 
@@ -47,7 +47,7 @@ class AgainstActual(_Summary):
 
     def paint_live(self, canvas: Canvas, state: State) -> None:
         places = self.places(self.shown, self.parameters(state.scene.trace, state.t))
-        if state.phase is not None and PHASES[state.phase] == "Error":
+        if state.phase_name == "Error":
             canvas.segments(places, places[:, [0, 0]], canvas.theme.danger, 1.5)
         canvas.dots(places, faded(state.colour, 0.75), self.size)
 

@@ -29,7 +29,8 @@ from gdviz.gui.views.surface.camera import Camera
 from gdviz.gui.views.surface.polygons import Polygons
 from gdviz.gui.views.surface.scenery import Scenery
 from gdviz.gui.views.surface.tracks import boxed_in
-from gdviz.gui.widgets.controls import column, icon_button, tick_box
+from gdviz.gui.widgets.controls import icon_button, tick_box
+from gdviz.gui.widgets.layouts import column
 from gdviz.gui.widgets.plane_picker import PlanePicker
 
 if TYPE_CHECKING:
@@ -130,17 +131,14 @@ class SurfaceView(QWidget, Presenter):
         self.paint_in_front(painter)
 
     def paint_in_front(self, painter: QPainter) -> None:
-        canvas, state, scenery, camera = (
-            self._canvas(painter),
-            self.state,
-            self.scenery,
-            self.camera,
-        )
+        canvas = self._canvas(painter)
+        state = self.state
+        scenery = self.scenery
+        camera = self.camera
         if (landform := scenery.landform) is None:
             return
         theme, selected = state.theme, state.scene.trace
-        units = ", scaled units" * selected.landscape.scaled
-        titles = [label and label + units for label in scenery.plane.labels]
+        titles = map(selected.landscape.on_axis, scenery.plane.labels)
         Box(canvas, camera, landform).paint_labels([*titles, "cost J" + ", log" * landform.log])
         for run, trace in state.scene.shown:
             scenery.track(trace).paint(canvas, camera, state.t, theme.runs[run.colour])

@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.plane import Plane, first_view, plane_for
+from gdviz.engine.framing import first_view
+from gdviz.engine.plane import Plane, plane_for, slice_at
 from gdviz.engine.relief import reliefs
 from gdviz.engine.trace import Trace
 from gdviz.gui.jobs import Job
@@ -45,15 +46,12 @@ class Scenery:
         if framed != self._framed and not (state.dragging and self.landform):
             self._framed, self.plane = framed, plane_for(trace, viewing)
             self._corners = drawable(first_view([trace, *shown], self.plane)[0])
-        follows = viewing.follow and trace.landscape.objective.size > 2
-        t = state.selected_t if follows else None
-        asked = self.plane, trace.landscape, t, viewing.log_height
+        asked = self.plane, trace.landscape, state.followed, viewing.log_height
         if asked != self._asked:
             self._asked = asked
-            self._shape(trace, self.plane if t is None else self.plane.moved(trace.path[t]), t)
+            self._shape(trace, *slice_at(trace, self.plane, state.followed))
 
-    def _shape(self, trace: Trace, plane: Plane, t: int | None) -> None:
-        floor = trace.optimum.cost if trace.optimum and t is None else None
+    def _shape(self, trace: Trace, plane: Plane, floor: float | None) -> None:
         log = self._state.viewing.log_height
         held = [float(trace.costs[0]), *([trace.optimum.cost] if trace.optimum else [])]
         steps = reliefs(trace.landscape.objective, plane, self._corners, floor)

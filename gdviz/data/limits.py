@@ -1,4 +1,4 @@
-"""How much is read. Sizes are checked as a file declares them, before anything is allocated."""
+"""How large a table or a matrix may be. Sizes are checked before anything is allocated."""
 
 import zipfile
 from pathlib import Path

@@ -16,22 +16,22 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class History:
+class UndoStack:
     past: tuple[Moment, ...] = ()
     future: tuple[Moment, ...] = ()
 
-    def after(self, left: Moment) -> "History":
+    def after(self, left: Moment) -> "UndoStack":
         """With `left` as the step to come back to. Old steps go once they hold too much data."""
         past = (*self.past, left)[-MOST_STEPS:]
         if self.past and self.past[-1].experiment.table is not left.experiment.table:
             past = past[-_affordable(past) :]
-        return History(past)
+        return UndoStack(past)
 
-    def undo(self, present: Moment) -> tuple[Moment, "History"]:
-        return self.past[-1], History(self.past[:-1], (*self.future, present))
+    def undo(self, present: Moment) -> tuple[Moment, "UndoStack"]:
+        return self.past[-1], UndoStack(self.past[:-1], (*self.future, present))
 
-    def redo(self, present: Moment) -> tuple[Moment, "History"]:
-        return self.future[-1], History((*self.past, present), self.future[:-1])
+    def redo(self, present: Moment) -> tuple[Moment, "UndoStack"]:
+        return self.future[-1], UndoStack((*self.past, present), self.future[:-1])
 
 
 def _affordable(past: tuple[Moment, ...]) -> int:

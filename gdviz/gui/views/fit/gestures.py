@@ -1,0 +1,91 @@
+"""The mouse on the model fit: pick, drag, add and delete points."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+
+from gdviz.common.arrays import Floats
+from gdviz.data.edits import add_row, delete_row, set_values
+
+if TYPE_CHECKING:
+    from gdviz.gui.views.fit import FitView
+
+GRIP = 9  # pixels around a point
+SLACK = 3  # pixels that a click may wander
+
+
+class Gestures:
+    def __init__(self, fit: "FitView") -> None:
+        self._fit, self._store = fit, fit.store
+        self._held: tuple[int, Floats] | None = None  # a row of the table, and where it was pressed
+
+    @property
+    def on_point(self) -> bool:
+        fit = self._fit
+        return bool(fit.picture and fit.pointer is not None and self._nearest()[1] < GRIP)
+
+    @property
+    def hint(self) -> str:
+        fit = self._fit
+        if not (fit.picture and fit.picture.axes) or fit.pointed is None or self._held:
+            return ""
+        return "Drag, or right-click to delete" if self.on_point else "Double-click to add a point"
+
+    def press(self, event: QMouseEvent) -> None:
+        picture, pointer = self._fit.picture, self._fit.pointer
+        if picture is None or pointer is None or not self._store.state.settled:
+            return
+        row, gap = self._nearest()
+        if gap >= GRIP:
+            self._store.set(row=None)
+            if event.type() == event.Type.MouseButtonDblClick and picture.axes:
+                values, new = self._pointed_values(), picture.design.table.rows
+                self._store.edit_table(lambda table: add_row(table, row, values), row=new)
+        elif event.button() == Qt.MouseButton.RightButton:
+            self.delete(row)
+        else:
+            self._held = row, pointer
+            self._store.set(row=row)
+
+    def drag(self) -> None:
+        picture, store = self._fit.picture, self._store
+        if not (self._held and picture and picture.axes):
+            return
+        (row, pressed), table = self._held, store.state.experiment.table
+        if not table or table.lineage is not picture.design.table.lineage or row >= table.rows:
+            return  # undone, or replaced, in the middle of the drag
+        if not store.state.dragging and np.abs(np.array(self._fit.pointer) - pressed).max() > SLACK:
+            store.drag(True)
+        if store.state.dragging:
+            values = self._pointed_values()
+            store.edit_table(lambda table: set_values(table, row, values))
+
+    def release(self) -> None:
+        self._held = None
+        if self._store.state.dragging:
+            self._store.drag(False)
+
+    def delete(self, row: int) -> None:
+        self._store.edit_table(lambda table: delete_row(table, row), row=None)
+
+    @np.errstate(all="ignore")
+    def _nearest(self) -> tuple[int, float]:
+        """The table's row drawn nearest to the pointer, and how many pixels away it is."""
+        fit = self._fit
+        assert fit.picture is not None and fit.pointer is not None
+        gaps = np.nan_to_num(np.hypot(*(fit.view.pixels(fit.places()) - fit.pointer).T), nan=np.inf)
+        return int(fit.picture.design.training.rows[fit.picture.shown[gaps.argmin()]]), gaps.min()
+
+    def _pointed_values(self) -> dict[str, float]:
+        """The columns' values under the pointer, no finer than a pixel. Classes do not move."""
+        picture, view = self._fit.picture, self._fit.view
+        assert picture and picture.axes
+        place = view.data(self._fit.pointer).clip(*view.corners)
+        digits = 3 - np.floor(np.log10(np.ptp(view.corners, axis=0))).astype(int)
+        return {
+            column.name: round(float(value), int(places))
+            for column, value, places in zip(picture.axes, place, digits, strict=True)
+            if not (picture.design.classes and column is picture.design.target)
+        }
