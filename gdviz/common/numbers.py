@@ -53,7 +53,7 @@ def parse_number(text: str, option: str | None = None) -> float:
     """A typed number, with either decimal mark, or grouped as gdviz shows it."""
     plain = text.strip().replace("−", "-")
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", plain):
-        large, small = plain.replace(",", ""), plain.replace(",", ".")
+        large, small = plain.replace(",", ""), typed(float(plain.replace(",", ".")))
         raise InputError(f"“{text}” may mean {large} or {small}. Write one of those.", option)
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", plain):
         plain = plain.replace(",", "")

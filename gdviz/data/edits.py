@@ -1,13 +1,14 @@
 """Edited copies of a table. The user's file is never touched."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.common.arrays import Flags
 from gdviz.common.errors import InputError
-from gdviz.common.numbers import parse_number
+from gdviz.common.numbers import count, parse_number
 from gdviz.data.table import Column, Table
 
 
@@ -38,29 +39,40 @@ def set_values(table: Table, row: int, values: Mapping[str, float]) -> Table:
     )
 
 
-def type_cell(table: Table, row: int, column: Column, text: str) -> Table:
-    """Nothing typed is a missing value, and a new label becomes a level."""
-    if not (text := text.strip()):
-        typed = _with(column, row, np.nan)
-    elif column.kind == "number":
-        typed = _with(column, row, parse_number(text))
-    else:
-        typed = _with_label(column, row, text)
-    return _edited(table, (typed if c is column else c for c in table.columns))
+def type_cells(table: Table, row: int, first: int, lines: Sequence[Sequence[str]]) -> Table:
+    """Type a block of cells from `row` and the column `first` on.
+
+    Nothing typed is a missing value, and a new label becomes a level.
+    """
+    width = len(lines[0])
+    if any(len(line) != width for line in lines):
+        raise InputError("The rows differ in length.")
+    if row + len(lines) > table.rows or first + width > len(table.columns):
+        raise InputError(f"{count(len(lines), 'row')} of {count(width, 'cell')} do not fit there.")
+    columns = list(table.columns)
+    for place, cells in enumerate(zip(*lines, strict=True), first):
+        texts, column = [cell.strip() for cell in cells], columns[place]
+        if column.kind == "number":
+            values = [parse_number(text) if text else np.nan for text in texts]
+        else:
+            column = _with_levels(column, set(texts) - {""})
+            codes = {level: code for code, level in enumerate(column.levels)}
+            values = [codes.get(text, np.nan) for text in texts]
+        columns[place] = _with(column, slice(row, row + len(texts)), values)
+    return _edited(table, columns)
 
 
-def _with(column: Column, row: int, value: float) -> Column:
+def _with(column: Column, rows: int | slice, typed: ArrayLike) -> Column:
     values = column.values.copy()
-    values[row] = value
+    values[rows] = typed
     return replace(column, values=values)
 
 
-def _with_label(column: Column, row: int, label: str) -> Column:
-    levels = sorted({*column.levels, label}, key=lambda level: (level.casefold(), level))
+def _with_levels(column: Column, labels: set[str]) -> Column:
+    levels = sorted({*column.levels, *labels}, key=lambda level: (level.casefold(), level))
     places = {level: place for place, level in enumerate(levels)}
     codes = np.array([*map(places.get, column.levels), np.nan])
     values = codes[np.nan_to_num(column.values, nan=-1).astype(int)]
-    values[row] = places[label]
     return replace(column, values=values, levels=tuple(levels))
 
 

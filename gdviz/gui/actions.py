@@ -85,7 +85,7 @@ def menus(window: "MainWindow") -> dict[str, Menu]:
             None,
             Command("copy_view", "&Copy view", lambda: _exporting().copy_view(window),
                     "Ctrl+Shift+C"),
-            Command("paste", "&Paste cells as data", sources.paste, "Ctrl+V"),
+            Command("paste", "&Paste as new data", sources.paste, "Ctrl+V"),
         ],
         "&Run": [
             Command("play", "Play", lambda: player.play(not store.state.playing), "Space",

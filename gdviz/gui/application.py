@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import (
     QMessageLogContext,
-    Qt,
     QtMsgType,
     qInstallMessageHandler,
 )
@@ -23,7 +22,6 @@ def application(*, headless: bool = False) -> QApplication:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if not headless and sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(NO_DISPLAY)
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     with _advice_on_abort():
         app = QApplication(["gdviz", *["-platform", "offscreen"] * headless])
     app.setStyle("Fusion")

@@ -1,5 +1,6 @@
 """Builds the menu bar from the table of commands, and keeps it true to the state."""
 
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -109,7 +110,7 @@ def fill_examples(sources: Sources, menu: QMenu) -> None:
 
 
 def fill_recent(sources: Sources, preferences: Preferences, menu: QMenu) -> None:
-    for path in preferences.recent:
+    for path in filter(os.path.exists, preferences.recent):
         menu.addAction(literal(path.name), partial(sources.open_file, path)).setToolTip(
             as_tip(str(path))
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gdviz.common.errors import InputError
@@ -24,10 +23,11 @@ from gdviz.gui.preferences import Preferences
 from gdviz.gui.state import Origin, Task, state_of
 from gdviz.gui.store import Store
 from gdviz.gui.teaching import LESSON_SUFFIX
+from gdviz.gui.widgets.grid import clipboard_text
 
 
 class Sources:
-    """`may_leave` is asked before the current work is replaced."""
+    """`may_leave` is asked once the new work is ready: a file may be refused, or slow to read."""
 
     def __init__(
         self,
@@ -55,8 +55,6 @@ class Sources:
         """With `ask_from`, the user settles how it is read, starting from those options."""
         if path.suffix.lower() == LESSON_SUFFIX:
             self._open_lesson(path)
-        elif not self._may_leave():
-            return
         elif is_document(path):
             self._open_document(path)
         else:
@@ -64,8 +62,6 @@ class Sources:
             self._ask_how(reader, ask_from) if ask_from else self._read(reader, ReadOptions())
 
     def _open_document(self, path: Path, located: Path | None = None) -> None:
-        before = self._store.state.experiment
-
         def load() -> Document:
             document = load_document(path, located)
             plan(document.experiment)  # what cannot run is refused before anything has changed
@@ -76,7 +72,7 @@ class Sources:
             shown = state_of(document, path)
             if located:
                 shown["origin"].saved = None  # the file still names the old place
-            if self._may_replace(before):
+            if self._may_leave():
                 self._store.open(document.experiment, **shown)
 
         def failed(error: InputError) -> None:
@@ -84,10 +80,6 @@ class Sources:
                 self._open_document(path, found)
 
         self._store.begin(Task(f"Opening {path.name}", load, opened, failed))
-
-    def _may_replace(self, before: Experiment) -> bool:
-        """The user may have gone on editing while a slow file was read."""
-        return self._store.state.experiment is before or self._may_leave()
 
     def _locate(self, path: Path, error: DataNotFound) -> Path | None:
         question = f"Where is the data of {path.name}?"
@@ -108,13 +100,16 @@ class Sources:
             self.choose_file(ReadOptions())
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
-        if self._may_leave():
-            reader = Reader(
-                "the pasted cells",
-                lambda options, _: replace(read_pasted(text, options), edited=True),
-            )
-            self._read(reader, ReadOptions())
+        try:
+            text = clipboard_text()
+        except InputError as error:
+            self._store.complain(error)
+            return
+
+        def read(options: ReadOptions, _: int | None) -> Table:
+            return replace(read_pasted(text, options), edited=True)
+
+        self._read(Reader("the pasted cells", read), ReadOptions())
 
     def _read(self, reader: Reader, options: ReadOptions) -> None:
         before = self._store.state.experiment
@@ -122,7 +117,7 @@ class Sources:
         def opened(experiment: Experiment) -> None:
             if reader.path:
                 self._preferences.remember(reader.path)
-            if self._may_replace(before):
+            if self._may_leave():
                 self._store.open(experiment, Origin(reader.path, options))
 
         def failed(error: InputError) -> None:

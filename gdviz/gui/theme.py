@@ -50,8 +50,8 @@ LIGHT = Theme(
     point="#46546b", classes=("#2a78c2", "#e39400"),
     ground=("#ffffff", "#e2f1f4", "#bcdae9", "#97badf", "#7c98cf"), isoline="#2b4a7d",
     runs=(
-        "#dd4f0b", "#8e2f9e", "#00875f", "#1d2330", "#cf3d80", "#0a5fc2",
-        "#a87900", "#7d1d3f", "#0b8fa8", "#5d7a12", "#332288", "#7a5c48",
+        "#dd4f0b", "#8e2f9e", "#00875f", "#0a5fc2", "#cf3d80", "#a87900",
+        "#7d1d3f", "#0b8fa8", "#5d7a12", "#332288", "#7a5c48", "#1d2330",
     ),
 )  # fmt: skip
 DARK = Theme(
@@ -61,8 +61,8 @@ DARK = Theme(
     point="#aab6c9", classes=("#5cb0f5", "#f5b53d"),
     ground=("#4d8795", "#386680", "#2a4768", "#212f4e", "#191f36"), isoline="#c3dcf5",
     runs=(
-        "#ff8a45", "#dc9bff", "#3fe0ab", "#f2f4f8", "#ff8fbf", "#7cc0ff",
-        "#f0dc52", "#f76d7a", "#62e3f5", "#b4dc5e", "#aaa2ff", "#d6b59c",
+        "#ff8a45", "#dc9bff", "#3fe0ab", "#7cc0ff", "#ff8fbf", "#f0dc52",
+        "#f76d7a", "#62e3f5", "#b4dc5e", "#aaa2ff", "#d6b59c", "#f2f4f8",
     ),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

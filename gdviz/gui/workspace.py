@@ -10,6 +10,7 @@ from gdviz.gui.state import State
 from gdviz.gui.store import Store
 from gdviz.gui.widgets.deck import Deck
 from gdviz.gui.widgets.layouts import boxed, column, row
+from gdviz.gui.widgets.veil import Veil
 
 GAP = 6
 SHARES = {"plots": (60, 40), "side": (50, 50), "rows": (69, 31)}
@@ -36,6 +37,9 @@ class Workspace(QWidget, Presenter):
         self.sidebar.setFixedWidth(304)
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+        # Where the forms outgrow the window, the one in use stays in place.
+        bar = self.sidebar.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end) if runs.underMouse() else None)
         side = _split(Qt.Orientation.Vertical, decks["model"], decks["progress"])
         plots = _split(Qt.Orientation.Horizontal, decks["landscape"], side)
         upper = column(plots, notice, spacing=GAP)
@@ -48,6 +52,7 @@ class Workspace(QWidget, Presenter):
         whole.setStretch(1, 1)
         whole.setContentsMargins(8, 3, 8, 8)
         self.setLayout(whole)
+        self.veil = Veil(store, self, rows)
         self.reset()
         self.watch(store)
 

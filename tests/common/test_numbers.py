@@ -52,5 +52,5 @@ def test_grouped_numbers_can_be_typed(text, number):
 
 
 def test_a_comma_that_may_group_thousands_is_not_guessed():
-    with pytest.raises(InputError, match=r"may mean 1500 or 1\.500"):
+    with pytest.raises(InputError, match=r"may mean 1500 or 1\.5\."):
         parse_number("1,500")

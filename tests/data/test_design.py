@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import gdviz
-from gdviz.data.edits import add_row, delete_row, type_cell
+from gdviz.data.edits import add_row, delete_row, type_cells
 from gdviz.data.generators import SHAPES, generate
 from gdviz.data.reading import table_from_columns
 
@@ -109,8 +109,8 @@ def test_a_huge_expansion_is_refused_before_it_is_built():
 
 def test_edits_leave_the_original_alone():
     table = table_from_columns("t", {"x": [1, 2], "kind": ["b", "c"]})
-    edited = add_row(type_cell(table, 0, table.columns[1], "a"), 1, {"x": 7})
-    edited = delete_row(type_cell(edited, 0, edited.columns[0], "2,5"), 1)
+    edited = add_row(type_cells(table, 0, 1, [["a"]]), 1, {"x": 7})
+    edited = delete_row(type_cells(edited, 0, 0, [["2,5"]]), 1)
     assert [[c.label(v) for v in c.values] for c in edited.columns] == [["2.5", "7"], ["a", "c"]]
     assert [[c.label(v) for v in c.values] for c in table.columns] == [["1", "2"], ["b", "c"]]
 

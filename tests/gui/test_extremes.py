@@ -1,4 +1,7 @@
-"""Extreme tables, rates and zooms, through every view and every export."""
+"""Extreme tables, rates and zooms, through every view and every export.
+
+GDVIZ_THOROUGH=1 tries more rates.
+"""
 
 import contextlib
 import io
@@ -16,7 +19,9 @@ from gdviz.engine.result import solve
 from gdviz.gui.export.figure import PAGES
 from gdviz.gui.pages import DECKS
 
-RATES = [None, 1e-300, 1e300] + [1e-150, 1.0, 1e150] * bool(os.environ.get("GDVIZ_THOROUGH"))
+THOROUGH = bool(os.environ.get("GDVIZ_THOROUGH"))
+RATES = [None, 1e-300, 1e300] + [1e-150, 1.0, 1e150] * THOROUGH
+SETTINGS = [(scale, lr) for scale in ("zscore", "none") for lr in RATES]
 SMALL = 320, 200
 
 
@@ -27,8 +32,7 @@ def assert_drawn(path):
     assert not re.search(r"\b(nan|inf)\b", re.sub(r"base64,[^\"]*", "", drawing))
 
 
-@pytest.mark.parametrize("lr", RATES)
-@pytest.mark.parametrize("scale", ["zscore", "none"])
+@pytest.mark.parametrize(("scale", "lr"), SETTINGS)
 def test_the_numbers_exported_are_the_runs(launch, extreme, scale, lr, tmp_path):
     state = launch(extreme, scale=scale, lr=lr, iterations=5).store.state
     result = solve(state.experiment)
@@ -44,8 +48,7 @@ def test_the_numbers_exported_are_the_runs(launch, extreme, scale, lr, tmp_path)
     np.testing.assert_allclose(script["theta"], result.path[-1], rtol=1e-9, atol=1e-9 * size)
 
 
-@pytest.mark.parametrize("lr", RATES)
-@pytest.mark.parametrize("scale", ["zscore", "none"])
+@pytest.mark.parametrize(("scale", "lr"), SETTINGS if THOROUGH else [("none", 1e300)])
 def test_every_view_shows_and_exports(launch, settle, draw, extreme, scale, lr):
     window = launch(extreme, scale=scale, lr=lr, iterations=2)
     window.commands["go_to_end"].trigger()

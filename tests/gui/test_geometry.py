@@ -31,3 +31,10 @@ def test_ticks_are_round_and_of_one_notation():
         "100",
         "1,000",
     ]
+
+
+@pytest.mark.parametrize(
+    ("ends", "log"), [((-5.6, 5.4), True), ((0.1, 4.9), False), ((-9, 9), False)]
+)
+def test_a_short_axis_still_has_two_labels(ends, log):
+    assert len(Scale(log=log).ticks(np.array(ends, dtype=float), 2)) >= 2

@@ -39,6 +39,13 @@ def test_a_learner_walks_through_a_lesson(window, settle):
     assert not bar.isVisible()
 
 
+def test_a_question_comes_without_its_answer(window, settle):
+    window.teaching.open(FIRST.with_name("02-learning-rate.toml"))
+    assert settle(window).scene.findings and "Slow" not in window.notice.text.text()
+    window.commands["go_to_end"].trigger()
+    assert "Slow" in window.notice.text.text()
+
+
 @pytest.mark.parametrize("presenting", [False, True])
 def test_no_word_is_cut_off_at_1280_by_720(window, settle, qapp, presenting):
     if presenting:

@@ -16,7 +16,7 @@ from gdviz.gui.views.surface.camera import HEIGHT, Camera
 
 @pytest.fixture(autouse=True)
 def no_opengl(monkeypatch):
-    monkeypatch.setattr(surface, "has_opengl", lambda: False)
+    monkeypatch.setattr(surface, "shared_context", lambda: None)
 
 
 @pytest.fixture
@@ -120,13 +120,16 @@ from PySide6.QtTest import QTest
 from gdviz.engine.opening import open_experiment
 from gdviz.gui.app import open_window
 
-window = open_window(open_experiment(function="himmelblau"), cursor=30)
-window.store.show_page("surface")
-view = window.page("surface")
-while not (view.gl.isExposed() and view.scenery.landform and window.store.state.scene.finished):
-    QTest.qWait(10)
-view.gl.makeCurrent()
-view.gl.paintGL()
+window = None
+for _ in range(2):  # a second window uses the first one's shaders
+    window and window.close()
+    window = open_window(open_experiment(function="himmelblau"), cursor=30)
+    window.store.show_page("surface")
+    view, store = window.page("surface"), window.store
+    while not (view.gl.isExposed() and view.scenery.landform and store.state.scene.finished):
+        QTest.qWait(10)
+    view.gl.makeCurrent()
+    view.gl.paintGL()
 screen = view.gl.grabFramebuffer()
 painted = QImage(screen.size(), QImage.Format.Format_RGB32)
 with QPainter(painted) as painter:

@@ -1,10 +1,12 @@
 """The window through its controls."""
 
+import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QLocale, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent, QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -32,6 +34,7 @@ from gdviz.gui.dialogs.importing import ImportDialog
 from gdviz.gui.dialogs.making import MakeDialog
 from gdviz.gui.pages import DECKS
 from gdviz.gui.state import Task
+from gdviz.gui.widgets.inputs import Field
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -383,6 +386,56 @@ def test_pasted_cells_become_the_data(window, settle):
     QGuiApplication.clipboard().setText("x\ty\n1\t2\n2\t4\n3\t6\n")
     window.commands["paste"].trigger()
     assert settle(window).scene.trace.optimum.cost == pytest.approx(0)
+
+
+def test_cells_are_pasted_at_the_selected_one(launch, qtbot, settle):
+    window = launch({"x": [1, 2, 3], "kind": ["b", "c", "b"], "y": [2, 4, 7]})
+    grid = window.data.grid
+    grid.setFocus()
+    grid.setCurrentIndex(grid.model().index(1, 1))
+    for text in ("a\t5,5\r\nb\t\r\n", "1\t2\t3", "a\tten", ""):
+        QGuiApplication.clipboard().setText(text)
+        qtbot.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        assert (settle(window).message is None) == ("5,5" in text)
+        assert cells(grid) == [["1", "b", "2"], ["2", "a", "5.5"], ["3", "b", ""]]
+
+
+def test_no_field_takes_a_dropped_file(window):
+    assert not [edit for edit in window.hyperparameters.findChildren(Field) if edit.acceptDrops()]
+
+
+def test_old_views_are_veiled_during_a_slow_change(window, qtbot, settle, monkeypatch):
+    ready, switch = threading.Event(), scene.Descents.switch
+    monkeypatch.setattr(scene.Descents, "switch", lambda *args: ready.wait(20) and switch(*args))
+    window.sources.open_example("iris")
+    qtbot.waitUntil(window.workspace.veil.isVisible)
+    ready.set()
+    settle(window)
+    assert not window.workspace.veil.isVisible()
+
+
+def test_the_slope_holds_every_step_and_the_bottom_of_its_curve(window, settle):
+    window.store.show_page("slope")
+    trace, view = settle(window).scene.trace, window.page("slope").view
+    assert view.holds(np.column_stack([trace.path[:, 0], trace.costs]))
+    x, y = (column.values for column in trace.landscape.design.table.columns)
+    lowest = x @ (y - trace.path[0, 1]) / (x @ x)
+    assert view.corners[0, 0] < lowest < view.corners[1, 0]
+
+
+def test_a_typed_rate_that_overshoots_stays_in_the_picture(launch, enter):
+    window = launch(example="homes", scale="zscore", start=[-150, 50], lr=0.5)
+    state = enter(window, window.hyperparameters.form.fields["lr"], "1.9")
+    assert window.page("contour").view.holds(state.scene.trace.path)
+
+
+def test_numbers_take_either_mark_in_a_german_locale(launch, enter, request):
+    request.addfinalizer(partial(QLocale.setDefault, QLocale()))
+    QLocale.setDefault(QLocale("de_DE"))
+    window = launch(example="homes")
+    for text, lr in (("0,25", 0.25), ("0.125", 0.125)):
+        state = enter(window, window.hyperparameters.form.fields["lr"], text)
+        assert state.scene.trace.course.stage.lr == lr
 
 
 def test_cancelling_made_up_data_brings_back_the_old(window, settle):

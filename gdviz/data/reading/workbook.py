@@ -65,7 +65,7 @@ def read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
         table = read_utf8(path.name, "\n".join(rows.cells.texts).encode(), options)
     else:
         table = table_from_rows(path.name, rows, options)
-    if len(names) == 1 or options.sheet is not None:
+    if len(names) == 1:
         return table
     note = f"Read the sheet “{sheet.name}”, of: {listing(names)}. --sheet chooses another."
     return replace(table, notes=(note, *table.notes))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from gdviz.common.numbers import parse_number, parse_whole
@@ -10,7 +11,7 @@ from gdviz.data.table import Table
 from gdviz.gui.dialogs.base import Dialog
 from gdviz.gui.jobs import Job
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import label
+from gdviz.gui.widgets.controls import label, styled
 from gdviz.gui.widgets.form import Form
 from gdviz.gui.widgets.inputs import Choice, Field
 
@@ -23,7 +24,7 @@ class MakeDialog(Dialog):
         self.shape.chosen.connect(self._make)
         self.fields = {"rows": Field("60"), "noise": Field("0.3"), "seed": Field("0")}
         form = Form(60)
-        form.setMinimumWidth(280)
+        form.setMinimumWidth(260)
         form.add(
             "shape",
             "Shape",
@@ -40,7 +41,8 @@ class MakeDialog(Dialog):
             field.entered.connect(self._make)
         self._error = label("", "error", wrap=True)
         self.fill(form, self._error, accept="Keep")
-        self.accept_button.setDefault(False)  # Enter applies a field
+        styled(self.accept_button, role="primary").setDefault(False)  # Enter applies a field
+        self.move(parent.mapToGlobal(QPoint(8, 110)))  # over the panels, clear of the preview
         self._job = Job(
             self, lambda made: show(*made), lambda error: self._error.setText(str(error))
         )

@@ -17,7 +17,7 @@ from gdviz.engine.wording import data_notes
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import Line, button, label, set_tip, tick_box
+from gdviz.gui.widgets.controls import Line, button, label, set_tip, tick_box, with_menu
 from gdviz.gui.widgets.data_grid import DataGrid
 from gdviz.gui.widgets.edit_form import EditForm
 from gdviz.gui.widgets.feature_picker import FeaturePicker
@@ -47,7 +47,7 @@ class DataPanel(Card, Presenter):
         self._title, self._summary, self._notes = Line("title"), Line(), Notes(store)
         self.grid, self.features = DataGrid(store), FeaturePicker(store)
         choose = button("Examples", "Datasets, made-up data and test functions.")
-        choose.setMenu(examples)
+        with_menu(choose, examples)
         opener = button(
             "Open", "Open your own data, drop it here, or paste cells.", open_file.trigger
         )

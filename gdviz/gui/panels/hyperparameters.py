@@ -17,11 +17,11 @@ from gdviz.engine.planning import with_start
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, icon_button, label, set_tip
+from gdviz.gui.widgets.controls import button, icon_button, label, set_tip, with_menu
 from gdviz.gui.widgets.edit_form import EditForm
 from gdviz.gui.widgets.layouts import Card, column, row
 from gdviz.gui.widgets.rate import RateRows
-from gdviz.gui.widgets.run_list import RunList
+from gdviz.gui.widgets.run_list import RunList, lists_runs
 from gdviz.maths.optimizers import OPTIMIZERS
 from gdviz.maths.schedules import SCHEDULES
 
@@ -53,10 +53,12 @@ class HyperparameterPanel(Card, Presenter):
         verbs = "duplicate", "branch", "rename", "hide", "delete"
         menu.addActions([actions[f"{verb}_run"] for verb in verbs])
         manage = icon_button("more", "Duplicate, branch, rename, hide or delete the run")
-        manage.setMenu(menu)
+        with_menu(manage, menu)
         add = button("Add run", "Race another optimizer.", actions["add_run"].trigger)
-        heading = row(label("Descent", "title"), None, add, manage, spacing=2)
-        self.setLayout(column(heading, RunList(store), self.form))
+        self._title, self._runs = label("Descent", "title"), RunList(store)
+        # The card grows upwards, so only at its foot does a button stay under the pointer.
+        foot = row(add, manage, None, self.form.toggle, spacing=2)
+        self.setLayout(column(self._title, self._runs, self.form, foot))
 
     def _fill(self, form: EditForm) -> None:
         optimizers = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
@@ -80,7 +82,6 @@ class HyperparameterPanel(Card, Presenter):
         scalings = {name: scaling.title for name, scaling in SCALINGS.items()}
         form.choice("own_scale", {None: "As for the data", **scalings}, with_own_scale)
         form.field("seed", "0", lambda e, text: replace(e, seed=parse_whole(text) or 0))
-        form.add_wide(None, form.toggle)
 
     def _with_start(self, experiment: Experiment, text: str) -> Experiment:
         start = parse_start(text) or None
@@ -95,6 +96,7 @@ class HyperparameterPanel(Card, Presenter):
             return
         method, data, l2 = experiment.run.method, bool(experiment.table), experiment.problem.l2
         known = settings_of(method.optimizer, method.schedule)
+        self._title.setVisible(not lists_runs(experiment))
         form.show_message(state.message)
         form.reveal(
             l2=data,

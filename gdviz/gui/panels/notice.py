@@ -48,7 +48,7 @@ class Notice(Card, Presenter):
         self.watch(store)
 
     def present(self, state: State) -> None:
-        found = state.scene.findings
+        found = () if _predicting(state) else state.scene.findings
         if self.changed("codes", [finding.code for finding in found]):
             self._turns = 0
         message = (
@@ -98,7 +98,16 @@ class Notice(Card, Presenter):
             self.store.edit(self._finding.remedy.apply)
 
 
+def _predicting(state: State) -> bool:
+    """A lesson's question must not come with its answer."""
+    mark = state.bookmark
+    asked = mark and mark.step.script.predict and not mark.revealed
+    return bool(asked) and state.t < state.scene.last
+
+
 def _outcome(state: State) -> tuple[str, str]:
+    if _predicting(state):
+        return "Your prediction first", "The outcome shows here at the end of the run."
     trace = state.scene.trace
     experiment = state.scene.experiment
     run = titles(experiment)[experiment.selected] if len(experiment.runs) > 1 else "This run"
@@ -117,6 +126,6 @@ def _outcome(state: State) -> tuple[str, str]:
     if trace.solution is None:
         return "Running", "The exact optimum is still being found."
     return (
-        "Running",
+        "A long run",
         "More iterations are computed as you play. Go to the end to see how it turns out.",
     )

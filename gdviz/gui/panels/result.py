@@ -19,7 +19,7 @@ from gdviz.gui.jobs import Job
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import Line, described, label, set_tip
+from gdviz.gui.widgets.controls import Line, described, label, set_tip, styled
 from gdviz.gui.widgets.grid import Cells, Grid
 from gdviz.gui.widgets.inputs import Field
 from gdviz.gui.widgets.layouts import boxed, column, row
@@ -33,7 +33,7 @@ class ResultPanel(QWidget, Presenter):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.weights = Grid("Weights", 84)
+        self.weights = Grid("Weights", 78)
         self.rows = Grid("Predictions", 70)
         self.confusion = Grid("Confusion matrix", 60)
         self._optimum, self.quality, self.answer = Line(), label(wrap=True), Line("title")
@@ -55,10 +55,12 @@ class ResultPanel(QWidget, Presenter):
                 )
             ),
         ]
+        for part in self._model:
+            styled(part, role="beside").setContentsMargins(12, 0, 0, 0)
         layout = row(
             boxed(column(self.weights, self._optimum, spacing=0)), *self._model, spacing=14
         )
-        for at, share in enumerate((10, 5, 6)):
+        for at, share in enumerate((19, 11, 14)):
             layout.setStretch(at, share)
         self.setLayout(layout)
         self._job = Job(self, lambda made: self._show_quality(*made))

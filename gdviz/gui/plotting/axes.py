@@ -40,9 +40,12 @@ def _round_ticks(low: float, high: float, most: float, whole: bool) -> list[tupl
     if not 0 < least < math.inf:
         return []
     unit = 10.0 ** math.floor(math.log10(least))
-    step = max(next(n * unit for n in (1, 2, 5, 10, 20) if n * unit >= least), float(whole))
+    steps = [max(n * unit, float(whole)) for n in (20, 10, 5, 2, 1, 0.5)]
+    for step in [step for step in steps if step >= least][-1:] + [s for s in steps if s < least]:
+        counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+        if len(counts) > 1:  # a single label gives no scale
+            break
     digits = math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step))
-    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     values = [n * step for n in counts]
     scientific = any("e" in show(value, digits + 1) for value in values)  # then all of them
     return [(value, show(value, digits + 1, scientific=scientific)) for value in values]

@@ -35,6 +35,7 @@ class Canvas:
     def __init__(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
         self.painter, self.viewport, self.theme = painter, viewport, theme
         self.rect = QRectF(*viewport.area)
+        self._taken: list[QRectF] = []  # by stars and labels
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
@@ -109,6 +110,8 @@ class Canvas:
             self.pen("#4a3b00")
             self.painter.setBrush(QColor(self.theme.star))
             self._polygon(spot, _STAR)
+            reach = QPointF(11, 11) * self.theme.zoom
+            self._taken.append(QRectF(spot - reach, spot + reach))
 
     def arrow(
         self, tail: Any, move: Any, colour: Colour, label: str = "", length: float = 0
@@ -127,12 +130,17 @@ class Canvas:
         self.painter.setBrush(QColor(colour))
         self._polygon(tip, heading * np.array([1, -9 + 4.5j, -9 - 4.5j]))
         if label and self.rect.contains(tip):
-            self.label(
-                tip + QPointF(heading.real, heading.imag) * 4,
-                label,
-                colour,
-                (heading.real, heading.imag),
-            )
+            self._label_tip(tip, heading, label, colour)
+
+    def _label_tip(self, tip: QPointF, heading: complex, text: str, colour: Colour) -> None:
+        """Ahead of an arrow or to one side, wherever nothing else stands."""
+        for way in (heading, 1j * heading, -1j * heading):
+            side = way / max(abs(way.real), abs(way.imag))
+            anchor = tip + QPointF(way.real, way.imag) * 6
+            box = self._box(anchor, text, (side.real, side.imag), boxed=False)
+            if not any(map(box.intersects, self._taken)):
+                self.label(anchor, text, colour, (side.real, side.imag))
+                return
 
     def _polygon(self, centre: QPointF, offsets: Any) -> None:
         scaled = (offsets * self.theme.zoom).tolist()
@@ -149,25 +157,25 @@ class Canvas:
     ) -> QRectF:
         """Plain text on one `side` of a pixel, (1, 0) being its right, kept inside the view."""
         font = self.theme.font(11.5)
-        metrics, room = QFontMetricsF(font), self.rect.adjusted(4, 4, -4, -4)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width() - 12)
-        box = QRectF(
-            0,
-            0,
-            metrics.horizontalAdvance(text) + (12 if boxed else 2),
-            metrics.height() + 5 * boxed,
+        text = QFontMetricsF(font).elidedText(
+            text, Qt.TextElideMode.ElideRight, self.rect.width() - 20
         )
-        half = QPointF(box.width() / 2, box.height() / 2)
-        x, y = anchor.x() + side[0] * half.x(), anchor.y() + side[1] * half.y()
-        x = min(max(x, room.left() + half.x()), room.right() - half.x())
-        y = min(max(y, room.top() + half.y()), room.bottom() - half.y())
-        box.moveCenter(QPointF(x, y))
+        self._taken.append(box := self._box(anchor, text, side, boxed=boxed))
         if boxed:
             self.plate(box)
         self.painter.setFont(font)
         self.pen(colour)
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
         return box
+
+    def _box(self, anchor: QPointF, text: str, side: tuple[float, float], *, boxed: bool) -> QRectF:
+        metrics, room = QFontMetricsF(self.theme.font(11.5)), self.rect.adjusted(4, 4, -4, -4)
+        width = metrics.horizontalAdvance(text) + (12 if boxed else 2)
+        half = QPointF(width, metrics.height() + 5 * boxed) / 2
+        x, y = anchor.x() + side[0] * half.x(), anchor.y() + side[1] * half.y()
+        x = min(max(x, room.left() + half.x()), room.right() - half.x())
+        y = min(max(y, room.top() + half.y()), room.bottom() - half.y())
+        return QRectF(QPointF(x, y) - half, QPointF(x, y) + half)
 
     def plate(self, box: QRectF) -> None:
         """A backing that keeps text legible."""

@@ -1,7 +1,7 @@
 """Cost by iteration."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
@@ -114,4 +114,14 @@ class CostView(Chart):
         if legend := self.run_legend() + self._legend + theirs:
             canvas.legend(legend, flat=not self.run_legend())
         else:
-            canvas.label(canvas.rect.topRight(), now, self.theme.ink, (-1, 1), boxed=True)
+            spot, side = self._free_spot(canvas.rect)
+            canvas.label(spot, now, self.theme.ink, side, boxed=True)
+
+    def _free_spot(self, rect: QRectF) -> tuple[QPointF, tuple[float, float]]:
+        """Where the selected run's curve is not, and which way is inwards from there."""
+        first, last = self.heights(self.state.scene.trace.costs[[0, -1]])
+        low, high = self.view.corners[:, 1]
+        if last < 0.3 * low + 0.7 * high:
+            return rect.topRight(), (-1, 1)
+        below = QPointF(rect.right(), rect.center().y())
+        return (rect.topLeft(), (1, 1)) if last > first else (below, (-1, 0))

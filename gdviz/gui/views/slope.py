@@ -5,6 +5,7 @@ import numpy as np
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
 from gdviz.engine.plane import sane_end
+from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import around
@@ -38,12 +39,25 @@ class SlopeView(View):
         if self.changed("frame", trace, j):
             self._parameter.offer(dict(enumerate(names)))
             self._parameter.show_value(j)
-            goal = trace.optimum.theta if trace.optimum else trace.path[sane_end(trace)]
-            self._middle, self._reach = goal[j], 1.3 * abs(goal[j] - trace.path[0, j]) or 1.0
-            ends = np.vstack([self._curve(trace.path[0]), self._curve(goal)])
-            self.frame(
-                around(ends, 0.04), (Scale(trace.landscape.on_axis(names[j])), Scale("cost J"))
-            )
+            self._frame(trace, j)
+
+    def _frame(self, trace: Trace, j: int) -> None:
+        """Hold the way from the start to the goal, and the bottom of the curve at the start."""
+        end = sane_end(trace)
+        goal = trace.optimum.theta if trace.optimum else trace.path[end]
+        visited = np.append(trace.path[: end + 1, j], goal[j])
+        self._middle = goal[j]
+        self._reach = 30 * np.abs(visited - goal[j]).max() or 1.0
+        for _ in range(2):  # a wide look for that bottom, and a closer one
+            places, costs = self._curve(trace.path[0]).T
+            held = np.append(visited, places[np.nan_to_num(costs, nan=np.inf).argmin()])
+            if not trace.optimum:  # with no floor, the lowest place is merely the farthest
+                held = visited
+            self._middle = held.min() / 2 + held.max() / 2
+            self._reach = 0.75 * np.ptp(held) or 1.0
+        ends = np.vstack([self._curve(trace.path[0]), self._curve(goal)])
+        across = Scale(trace.landscape.on_axis(trace.landscape.names[j]))
+        self.frame(around(ends, 0.04), (across, Scale("cost J")))
 
     @np.errstate(all="ignore")
     def _curve(self, theta: Floats) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QCursor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLabel,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from gdviz.gui.theme import icon
 
 W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", QPushButton, QToolButton)
 
 
 def described(widget: W, name: str, tip: str = "") -> W:
@@ -66,6 +67,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if on_click:
         made.clicked.connect(lambda: on_click())
+        made.clicked.connect(lambda: unhover(made))
     return made
 
 
@@ -86,8 +88,8 @@ def tick_box(text: str, tip: str, on_click: Callable[[bool], object]) -> QCheckB
     return made
 
 
-def pop_up(parent: QWidget, content: QWidget) -> QMenu:
-    menu = QMenu(parent)
+def pop_up(opener: QWidget, content: QWidget) -> QMenu:
+    menu = QMenu(opener)
     action = QWidgetAction(menu)
     content.setContentsMargins(6, 6, 6, 6)
     action.setDefaultWidget(content)
@@ -95,10 +97,17 @@ def pop_up(parent: QWidget, content: QWidget) -> QMenu:
     return menu
 
 
-def drop_down(opener: QPushButton, content: QWidget) -> QMenu:
-    """Make `opener` show `content` in a pop-up."""
-    opener.setMenu(menu := pop_up(opener, content))
-    return menu
+def with_menu(opener: B, menu: QMenu) -> B:
+    opener.setMenu(menu)
+    menu.aboutToHide.connect(lambda: unhover(opener))
+    return opener
+
+
+def unhover(widget: QWidget) -> None:
+    """Qt sends no leave event if the pointer went away while a menu or a dialog was open."""
+    if not widget.rect().contains(widget.mapFromGlobal(QCursor.pos())):
+        widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        widget.update()
 
 
 class Line(QLabel):

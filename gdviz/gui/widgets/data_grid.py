@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
-from gdviz.data.edits import add_row, delete_row, type_cell
+from gdviz.common.errors import InputError
+from gdviz.data.edits import add_row, delete_row, type_cells
 from gdviz.data.table import Table
 from gdviz.engine.wording import column_line
 from gdviz.gui.presenter import Presenter
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.grid import Cells, Grid
+from gdviz.gui.widgets.grid import Cells, Grid, clipboard_text
 
 
 class DataGrid(Grid, Presenter):
@@ -38,7 +39,7 @@ class DataGrid(Grid, Presenter):
             return value if column.kind == "number" and value == value else column.label(value)
 
         def edit(row: int, j: int, text: str) -> None:
-            self.store.edit_table(lambda now: type_cell(now, row, now.columns[j], text))
+            self.store.edit_table(lambda now: type_cells(now, row, j, [[text]]))
 
         return Cells(
             list(table.names),
@@ -50,6 +51,25 @@ class DataGrid(Grid, Presenter):
             digits=7,
             padded=False,
         )
+
+    def event(self, event: QEvent) -> bool:
+        """Among selected cells Ctrl+V is a spreadsheet's paste, not the window's."""
+        pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        if not (pasting and self.selectionModel().hasSelection()):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.store.edit_table(self._pasted)
+        event.accept()
+        return True
+
+    def _pasted(self, table: Table) -> Table:
+        corner = self.selectionModel().selection().last()
+        lines = [line.split("\t") for line in clipboard_text().splitlines()]
+        try:
+            return type_cells(table, corner.top(), corner.left(), lines)
+        except InputError as error:
+            advice = "For a whole new table, choose Edit > Paste as new data."
+            raise InputError(f"Nothing was pasted. {error} {advice}") from None
 
     def _add(self) -> None:
         if (row := self.currentIndex().row()) >= 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
@@ -37,7 +38,7 @@ class Deck(Card, Presenter):
         self._stack, self._tools = QStackedWidget(), row()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(240, 130)
-        enlarge = icon_button(
+        self._enlarge = enlarge = icon_button(
             "maximise", "Show only this, or everything again", self.toggle_maximised
         )
         self.setLayout(
@@ -61,6 +62,9 @@ class Deck(Card, Presenter):
             self._stack.addWidget(widget)
             self._tools.addWidget(tools)
             tools.hide()
+            stops = [w for w in tools.findChildren(QWidget) if _is_tab_stop(w, self)]
+            for before, after in pairwise([self._tabs, *stops, self._enlarge]):
+                self.setTabOrder(before, after)
         return self._made[page.name][0]
 
     def present(self, state: State) -> None:
@@ -80,3 +84,9 @@ class Deck(Card, Presenter):
         self._stack.setCurrentWidget(self.widget(front))
         for name, (_, tools) in self._made.items():
             tools.setVisible(name == front.name)
+
+
+def _is_tab_stop(widget: QWidget, deck: Deck) -> bool:
+    """Not those inside a pop-up."""
+    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(takes_tab) and widget.window() is deck.window()

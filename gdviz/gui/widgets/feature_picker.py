@@ -12,7 +12,7 @@ from gdviz.engine.editing import with_choices
 from gdviz.engine.experiment import Experiment
 from gdviz.engine.wording import column_line
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import as_tip, button, described, literal, pop_up, tick_box
+from gdviz.gui.widgets.controls import as_tip, button, described, literal, pop_up, tick_box, unhover
 from gdviz.gui.widgets.grid import Index
 from gdviz.gui.widgets.inputs import Choice
 from gdviz.gui.widgets.layouts import boxed, column, row
@@ -79,6 +79,7 @@ class FeaturePicker(Choice):
         self._menu = pop_up(
             self, boxed(column(row(self.search, every, none), self.list, self._category))
         )
+        self._menu.aboutToHide.connect(lambda: unhover(self))
 
     def showPopup(self) -> None:
         self.present(self._store.state.experiment)

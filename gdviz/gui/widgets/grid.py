@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
@@ -13,8 +14,9 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
+from gdviz.common.errors import InputError
 from gdviz.common.numbers import show, typed
 from gdviz.data.csv_writing import as_text
 from gdviz.gui.widgets.controls import as_tip
@@ -133,11 +135,21 @@ class Grid(QTableView):
             self.scrollToTop()
             self.horizontalScrollBar().setValue(0)
         self.verticalHeader().setVisible(cells.row_name is not None)
-        if cells.row_name:
-            names = map(cells.row_name, {*range(min(cells.rows, 40)), max(cells.rows - 1, 0)})
-            widest = max(map(self.fontMetrics().horizontalAdvance, names))
-            self.verticalHeader().setFixedWidth(min(widest + 18, 170))
+        self._measure()
+
+    def _measure(self) -> None:
+        cells, metrics = self._model.cells, self.fontMetrics()
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 4)
+        if cells.row_name and cells.rows:
+            names = map(cells.row_name, {*range(min(cells.rows, 40)), cells.rows - 1})
+            widest = max(map(metrics.horizontalAdvance, names))
+            self.verticalHeader().setFixedWidth(min(widest + 18, 11 * metrics.height()))
         self._spread_columns()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._measure()
 
     def follow_row(self, row: int | None) -> None:
         """Select `row`, without reporting it as picked."""
@@ -160,9 +172,10 @@ class Grid(QTableView):
 
     def _spread_columns(self) -> None:
         even = self.viewport().width() // max(self._model.columnCount(), 1)
-        width = max(even, self._column_width)
-        self.horizontalHeader().setDefaultSectionSize(width)
         metrics = self.fontMetrics()
+        titled = max(map(metrics.horizontalAdvance, self._model.cells.headers[:20]), default=0)
+        width = max(even, self._column_width, min(titled + 12, self.viewport().width() // 2))
+        self.horizontalHeader().setDefaultSectionSize(width)
         self._model.fits = lambda text: metrics.horizontalAdvance(text) <= width - 8
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -180,6 +193,15 @@ class Grid(QTableView):
         rows = range(block.top(), block.bottom() + 1)[: max(MOST_COPIED // len(columns), 1)]
         lines = ("\t".join(_copied(cell(row, column)) for column in columns) for row in rows)
         QGuiApplication.clipboard().setText("\n".join(lines))
+        if len(rows) < block.height():
+            said = f"Copied only the first {len(rows):,} rows. File > Export saves them all."
+            QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)
+
+
+def clipboard_text() -> str:
+    if not (text := QGuiApplication.clipboard().text()).strip():
+        raise InputError("The clipboard holds no text. Copy some cells in a spreadsheet first.")
+    return text
 
 
 def _copied(value: float | str) -> str:

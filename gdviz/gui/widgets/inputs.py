@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QStylePainter,
 )
@@ -27,6 +28,7 @@ class Choice(QComboBox):
     def __init__(self, options: Mapping[Any, str] | None = None, *, snug: bool = False) -> None:
         super().__init__(maxVisibleItems=16)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # Qt's own ignores the style sheet
         policy = self.SizeAdjustPolicy
         self.setSizeAdjustPolicy(
             policy.AdjustToContents if snug else policy.AdjustToMinimumContentsLengthWithIcon
@@ -76,6 +78,7 @@ class Field(QLineEdit):
         super().__init__(placeholderText=placeholder, maxLength=1_000_000)
         if width:
             self.setFixedWidth(width)
+        self.setAcceptDrops(False)  # a dropped file is for the window
         self._shown = ""
         self.editingFinished.connect(self._finish)
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
 from gdviz.engine.wording import column_line
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, described, drop_down
+from gdviz.gui.widgets.controls import button, described, pop_up, with_menu
 from gdviz.gui.widgets.layouts import row
 from gdviz.gui.wording import without_flags
 
@@ -19,17 +19,17 @@ class Notes(QWidget):
         self._store = store
         self._notes: list[str] = []
         self._text = described(QTextBrowser(), "About the data")
-        self._text.setFixedSize(440, 260)
+        self._text.setFixedSize(440, 220)
         self._opener = button(
             "", "Each column's kind and range, and what was skipped or left out.", role="link"
         )
-        drop_down(self._opener, self._text).aboutToShow.connect(self._write)
-        self.setLayout(row(self._opener))
+        (menu := pop_up(self, self._text)).aboutToShow.connect(self._write)
+        self.setLayout(row(with_menu(self._opener, menu)))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def show_notes(self, notes: list[str]) -> None:
         self._notes = notes
-        self._opener.setText(f"Notes ({len(notes):,})" if notes else "Columns")
+        self._opener.setText(f"Notes ({len(notes):,})" if notes else "Notes")
         self.setVisible(self._store.state.experiment.table is not None)
 
     def _write(self) -> None:

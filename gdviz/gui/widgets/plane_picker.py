@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from gdviz.engine.plane import MOST_FOR_CURVATURE, pair_for, plane_kind
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
-from gdviz.gui.widgets.controls import button, drop_down, tick_box
+from gdviz.gui.widgets.controls import button, pop_up, tick_box, with_menu
 from gdviz.gui.widgets.form import Form
 from gdviz.gui.widgets.inputs import Choice
 from gdviz.gui.widgets.layouts import row
@@ -42,8 +42,8 @@ class PlanePicker(QWidget):
         self._across.chosen.connect(lambda index: self._choose(0, index))
         self._up.chosen.connect(lambda index: self._choose(1, index))
         self._opener = button("Plane…", "Choose the axes of the contour.", role="link")
-        drop_down(self._opener, form).aboutToShow.connect(lambda: self._fill(store.state))
-        self.setLayout(row(self._opener))
+        (menu := pop_up(self, form)).aboutToShow.connect(lambda: self._fill(store.state))
+        self.setLayout(row(with_menu(self._opener, menu)))
 
     def present(self, state: State) -> None:
         self._opener.setVisible(state.scene.trace.landscape.objective.size > 2)

@@ -14,6 +14,10 @@ from gdviz.gui.widgets.controls import described
 MOST_VISIBLE = 4
 
 
+def lists_runs(experiment: Experiment) -> bool:
+    return len(experiment.runs) > 1 or not experiment.run.visible
+
+
 class RunList(QListWidget, Presenter):
     """Takes no room while there is one run."""
 
@@ -46,7 +50,7 @@ class RunList(QListWidget, Presenter):
                     Qt.CheckState.Checked if run.visible else Qt.CheckState.Unchecked
                 )
             self.setCurrentRow(experiment.selected)
-        needed = len(runs) > 1 or not runs[0].visible
+        needed = lists_runs(experiment)
         self.setFixedHeight(needed * (min(len(runs), MOST_VISIBLE) * self.sizeHintForRow(0) + 2))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if needed else Qt.FocusPolicy.NoFocus)
 

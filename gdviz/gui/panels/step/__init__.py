@@ -82,8 +82,9 @@ class StepPanel(QWidget, Presenter):
                 self.grid.follow_row(place)
         scrolled = self.text.verticalScrollBar().value()
         lines = formulas(step, self._picked, example)
-        roomy = min(self.text.height() / (1.45 * len(lines)), self.text.width() / 35, 17)
-        self.text.setHtml(as_html(lines, state, max(int(roomy), state.theme.font().pixelSize())))
+        roomy = int(min(self.text.height() / (1.45 * len(lines)), self.text.width() / 35, 17))
+        fits = roomy >= state.theme.font(11).pixelSize()  # else it scrolls, in the usual type
+        self.text.setHtml(as_html(lines, state, roomy if fits else state.theme.font().pixelSize()))
         self.text.verticalScrollBar().setValue(scrolled)
         if state.phase_name:
             caption.insert(0, state.phase_name)

@@ -84,13 +84,9 @@ class ContourView(View):
     @np.errstate(all="ignore")
     def _well_framed(self) -> bool:
         corners, _ = self._first_view()
-        trace = self.state.scene.trace
-        held = self.view.holds(
-            self.plane.project(np.array([trace.course.start, self.plane.through]))
-        )
-        return held and bool(
-            (np.ptp(corners, axis=0) > 0.4 * np.ptp(self.view.corners, axis=0)).any()
-        )
+        inner = corners + 0.08 * (corners[::-1] - corners)  # without its margin
+        roomy = (np.ptp(corners, axis=0) <= 0.4 * np.ptp(self.view.corners, axis=0)).all()
+        return self.view.holds(inner) and not roomy
 
     def look_at(self, corners: Floats) -> None:
         self.by_hand = True
@@ -196,7 +192,7 @@ class ContourView(View):
         if trace.path.shape[1] <= 2 or self.state.viewing.follow:
             return ""
         beneath = self._cost_at(self.plane.project(trace.path[t]))
-        return f". Run: J = {show(trace.costs[t], padded=True)}; slice below it: {beneath}"
+        return f". The run's J = {show(trace.costs[t], padded=True)}; on this slice, {beneath}"
 
     def _warning(self) -> str:
         trace = self.state.scene.trace

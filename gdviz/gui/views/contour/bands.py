@@ -67,11 +67,12 @@ class Bands:
         away = np.nan_to_num((shun[-1] - shun[0]) / np.hypot(*(shun[-1] - shun[0])), nan=0.7)
         ray = away @ [[0.8, 0.6], [-0.6, 0.8]]
         floor = shun[-1] if (np.abs(shun[-1] - centre) < half).all() else centre - half * ray
-        taken: list[Floats] = []
+        taken = [shun[0] + [across * zoom, 0] for across in (-90, -45, 45, 90)]  # the start's hint
         painter.setFont(font := canvas.theme.font(10.5))
         for level, _, nodes in self.regions[2::2]:
             points = low + nodes * step
             free = (np.abs(points - centre) < half - 34 * zoom).all(axis=1)
+            free &= points[:, 1] > top + 62 * zoom  # below the captions
             free &= (nodes % 1 != 0).any(axis=1)  # not the edge of an undefined region
             candidates = np.flatnonzero(free[1:-1])[:: max(free.sum() // 50, 1)] + 1
             clear = np.linalg.norm(points[candidates, None] - np.vstack([shun, *taken]), axis=2)

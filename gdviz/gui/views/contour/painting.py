@@ -45,7 +45,7 @@ def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
     if phase == "Gradient" or t == trace.last:
         return
     for name, move in step.arrows.items():
-        canvas.arrow(here, plane.project(move), theme.link, "" if state.playing else name)
+        canvas.arrow(here, plane.project(move), theme.muted, "" if state.playing else name)
     if phase == "Update" or step.stage.method.optimizer != "gd":
         following = plane.project(trace.path[t + 1])
         with np.errstate(all="ignore"):

@@ -44,12 +44,12 @@ DEGREES_A_PIXEL = 0.4
 
 
 @cache
-def has_opengl() -> bool:
+def shared_context() -> QOpenGLContext | None:
+    """None without OpenGL. pyqtgraph compiles its shaders once, so every window must share it."""
     context, surface = QOpenGLContext(), QOffscreenSurface()
     surface.create()
-    return (
-        context.create() and context.makeCurrent(surface) and context.format().version() >= (2, 1)
-    )
+    works = context.create() and context.makeCurrent(surface)
+    return context if works and context.format().version() >= (2, 1) else None
 
 
 class SurfaceView(QWidget, Presenter):
@@ -82,10 +82,10 @@ class SurfaceView(QWidget, Presenter):
     def present(self, state: State) -> None:
         self.state = state
         self._log.setChecked(state.viewing.log_height)
-        if not (self.gl or self.for_export) and has_opengl():
+        if not (self.gl or self.for_export) and (context := shared_context()):
             from gdviz.gui.views.surface.opengl import SurfaceWindow
 
-            self.gl = SurfaceWindow(self)
+            self.gl = SurfaceWindow(self, context)
             self.gl.setCursor(self.cursor())
             self.setLayout(column(QWidget.createWindowContainer(self.gl, self)))
         if self.gl or self.for_export:

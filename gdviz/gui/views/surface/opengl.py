@@ -8,7 +8,7 @@ from OpenGL import GL
 from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem
 from pyqtgraph.opengl.GLViewWidget import GLViewMixin
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtGui import QImage, QMatrix4x4, QPainter, QSurfaceFormat
+from PySide6.QtGui import QImage, QMatrix4x4, QOpenGLContext, QPainter, QSurfaceFormat
 from PySide6.QtOpenGL import QOpenGLWindow
 
 from gdviz.gui.theme import Theme, faded
@@ -33,8 +33,8 @@ _FORWARDED = (
 class SurfaceWindow(GLViewMixin, QOpenGLWindow):
     """Draws the ground, between the layers that `view` paints. All input goes to `view`."""
 
-    def __init__(self, view: "SurfaceView") -> None:
-        super().__init__()
+    def __init__(self, view: "SurfaceView", shared: QOpenGLContext) -> None:
+        super().__init__(shared)
         self._view = view
         wanted = QSurfaceFormat()
         wanted.setSamples(4)
