@@ -58,6 +58,13 @@ def unasked_iterations(course: Course) -> int:
 
 
 class _Recorder:
+    path: Floats
+    gradients: Floats
+    memory: dict[str, Floats]
+    costs: Floats
+    own_costs: Floats  # on each iteration's own rows
+    validation_costs: Floats | None
+
     def __init__(self, course: Course) -> None:
         self.course, self.landscape, self.start = course, course.landscape, course.start
         self.states = course.states(self.start)
@@ -68,12 +75,14 @@ class _Recorder:
         self.planned = self.most if course.iterations is not None else min(self.most, OPEN_ENDED)
         # Fixed in advance, not by the clock, so that the same run rounds the same way.
         self.chunk = int(np.clip(1e7 / work, 1, 32 if course.stage.batch_size else 128))
-        length = self.most + 1
-        self.path, self.gradients = np.empty((length, size)), np.empty((length, size))
+        length = self.planned + 1
         names = {name for stage in course.stages for name in stage.optimizer.memory}
-        self.memory = {name: np.zeros((length, size)) for name in names}
-        self.costs, self.own_costs = np.empty(length), np.empty(length)
-        self.validation_costs = np.empty(length) if self.landscape.validation else None
+        self.path = np.empty((length, size))
+        self.gradients = np.empty_like(self.path)
+        self.memory = {name: np.empty_like(self.path) for name in names}
+        self.costs = np.empty(length)
+        self.own_costs = np.empty_like(self.costs)
+        self.validation_costs = np.empty_like(self.costs) if self.landscape.validation else None
         self.batched = any(stage.batch_size for stage in course.stages)
         self.filled = 0
         self.seconds = 0.0
@@ -97,6 +106,8 @@ class _Recorder:
             return
         began = time.perf_counter()
         new = slice(self.filled, min(self.filled + self.chunk, self.planned + 1))
+        if new.stop > len(self.path):
+            self._make_room(min(4 * len(self.path), self.most + 1))
         path, gradients, own_costs = self.path, self.gradients, self.own_costs
         memory = self.memory.items()
         for t, state in zip(range(new.start, new.stop), self.states, strict=False):
@@ -116,6 +127,20 @@ class _Recorder:
             self.most = self.planned = self.filled - 1
         if self.solution is not None:
             self._look_for_arrival(slice(new.start, self.filled))
+
+    def _make_room(self, length: int) -> None:
+        """Only as needed: reserving the most that a run may take would fragment memory."""
+
+        def longer(values: Floats) -> Floats:
+            room = np.empty((length, *values.shape[1:]))
+            room[: len(values)] = values
+            return room
+
+        self.path, self.gradients = longer(self.path), longer(self.gradients)
+        self.costs, self.own_costs = longer(self.costs), longer(self.own_costs)
+        self.memory = {name: longer(values) for name, values in self.memory.items()}
+        if self.validation_costs is not None:
+            self.validation_costs = longer(self.validation_costs)
 
     def _record_costs(self, new: slice) -> None:
         objective, validation = self.landscape.objective, self.landscape.validation

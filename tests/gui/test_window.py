@@ -1,6 +1,7 @@
 """The window through its controls."""
 
 import threading
+import weakref
 from dataclasses import replace
 from functools import partial
 
@@ -398,6 +399,13 @@ def test_cells_are_pasted_at_the_selected_one(launch, qtbot, settle):
         qtbot.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
         assert (settle(window).message is None) == ("5,5" in text)
         assert cells(grid) == [["1", "b", "2"], ["2", "a", "5.5"], ["3", "b", ""]]
+
+
+def test_the_work_on_old_data_is_freed_at_once(window, settle):
+    old = weakref.ref(window.store.state.scene.trace.landscape)
+    window.sources.open_example("iris")
+    settle(window)
+    assert old() is None  # although the collector is off
 
 
 def test_no_field_takes_a_dropped_file(window):

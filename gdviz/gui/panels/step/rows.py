@@ -1,7 +1,5 @@
 """The table of one step: a row of sums, then each example."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gdviz.engine.data_landscape import DataLandscape
@@ -42,8 +40,12 @@ class Columns:
 class Rows:
     def __init__(self, step: Step, columns: Columns) -> None:
         self._step, self._columns = step, columns
-        self._page = lru_cache(8)(self._compute)
-        self.cells = Cells(columns.headers, step.m + 1, self._cell, self._name, columns.tip)
+        self._pages: dict[int, RowValues] = {}
+
+    @property
+    def cells(self) -> Cells:
+        columns = self._columns
+        return Cells(columns.headers, self._step.m + 1, self._cell, self._name, columns.tip)
 
     def table_row(self, at: int) -> int | None:
         """The dataset's row that is shown `at` a place."""
@@ -59,10 +61,15 @@ class Rows:
         row = self.table_row(at)
         return "Σ" if row is None else f"{row + 1:,}"
 
-    def _compute(self, page: int) -> RowValues:
-        step = self._step
-        places = np.arange(page * PAGE, min((page + 1) * PAGE, step.m))
-        return step.rows(places if step.batch is None else step.batch[places])
+    def _page(self, page: int) -> RowValues:
+        if page not in self._pages:
+            step = self._step
+            places = np.arange(page * PAGE, min((page + 1) * PAGE, step.m))
+            kept = dict(list(self._pages.items())[-7:])
+            self._pages = kept | {
+                page: step.rows(places if step.batch is None else step.batch[places])
+            }
+        return self._pages[page]
 
     def _cell(self, at: int, column: int) -> float | str:
         name, j = self._columns.kinds[column]
