@@ -112,5 +112,5 @@ class Teaching:
             self._store.complain(error)
             return
         self._preferences.remember(path)
-        advice = f"Edit {path.name} in any text editor, then choose Lessons ▸ Open a lesson file."
+        advice = f"Edit {path.name} in any text editor, then choose Lessons > Open a lesson file."
         self._store.set(message=Message("Saved", advice, tone=""))

@@ -285,3 +285,12 @@ def test_numbers_need_no_reading_library():
         "print(*{'polars', 'chardet', 'clevercsv', 'h5py', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == []
+
+
+@pytest.mark.parametrize("shape", [(3,), (3, 1), (3, 2)])
+@pytest.mark.parametrize("order", "CF")
+def test_a_table_shares_nothing_with_the_users_arrays(shape, order):
+    X, y = np.full(shape, np.inf, order=order), np.full(3, np.inf)
+    table = table_from_arrays(X, y)
+    assert np.isinf(X).all() and np.isinf(y).all()
+    assert not any(np.shares_memory(c.values, given) for c in table.columns for given in (X, y))

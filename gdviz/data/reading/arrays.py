@@ -38,12 +38,13 @@ def table_from_arrays(X: Any, y: Any = None) -> Table:
                 f"X has {count(rows, 'row')}, but y has {count(target.size, 'value')}.{hint}"
             )
         title = next(iter(y.columns)) if hasattr(y, "columns") else getattr(y, "name", None)
-        named.append((title if isinstance(title, str) and title else "y", target.ravel()))
-    return assemble("Your data", *convert_columns(named))
+        named.append((title if isinstance(title, str) and title else "y", target.flatten()))
+    copied = isinstance(X, np.ndarray) and X.ndim == 2 and not X.dtype.names  # by transposing
+    return assemble("Your data", *convert_columns(named, copy=not copied))
 
 
 def convert_columns(
-    named: Iterable[tuple[str, Any]], options: ReadOptions = GUESS
+    named: Iterable[tuple[str, Any]], options: ReadOptions = GUESS, *, copy: bool = True
 ) -> tuple[list[Column], list[str]]:
     """Columns and notes. Text goes through the same rules as the cells of a file."""
     columns: list[Column] = []
@@ -56,7 +57,7 @@ def convert_columns(
                 f"but “{columns[0].name}” has {len(columns[0].values):,}."
             )
         if array.dtype.kind in "biuf" or not array.size:
-            columns.append(Column(name, _finite(array)))
+            columns.append(Column(name, _finite(array, copy)))
         else:
             from gdviz.data.reading.columns import column_of_objects  # imports polars
 
@@ -113,8 +114,8 @@ def _own_name(series: Any, place: int) -> str:
     return f"x{place}" if name is None or name == "" or isinstance(name, int) else str(name)
 
 
-def _finite(array: NDArray[Any]) -> Floats:
+def _finite(array: NDArray[Any], copy: bool) -> Floats:
     with np.errstate(all="ignore"):
-        values = array.astype(float)
+        values = array.astype(float, copy=copy)
     values[np.isinf(values)] = np.nan
     return values
