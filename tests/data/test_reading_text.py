@@ -236,3 +236,12 @@ def test_bad_options(bad):
     with pytest.raises(InputError) as raised:
         ReadOptions(**bad)
     assert raised.value.option in bad
+
+
+@pytest.mark.parametrize(
+    ("mark", "inside"), [(",", "|"), (",", ";"), (";", ","), ("|", ";"), ("\t", ",")]
+)
+def test_of_two_marks_on_every_line_the_one_between_numbers_separates(mark, inside):
+    lines = (mark.join([f"{row}.5", str(row * row), f"a{inside}b"]) for row in range(5))
+    first, _, labels = read_pasted("\n".join(lines)).columns
+    assert (first.values[1], labels.levels) == (1.5, (f"a{inside}b",))

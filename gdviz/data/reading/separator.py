@@ -36,6 +36,7 @@ def guess_separator(start: str, options: ReadOptions) -> str:
         mark: sum(line.count(mark) == body[-1].count(mark) for line in lines) for mark in marks
     }
     marks = [mark for mark in marks if spread[mark] == max(spread.values())]
+    marks.sort(key=lambda mark: -_numbers_between(body, mark))
     # Where few lines have a mark, the others are most likely cut short: splitting will say so.
     return next(iter(marks or [mark for mark in ";|" if mark in lines[0]]), "\t")
 
@@ -57,6 +58,11 @@ def _is_spaced(lines: list[str], body: list[str], marks: list[str]) -> bool:
         and not any(f"{mark} " in line for line in body)
         for mark in marks
     )
+
+
+def _numbers_between(body: list[str], mark: str) -> int:
+    cells = (cell.strip() for line in body for cell in line[:1000].split(mark))
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
 
 
 def _evenness(counts: list[int]) -> int:
