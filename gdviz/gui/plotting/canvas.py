@@ -183,8 +183,10 @@ class Canvas:
         self.painter.setBrush(faded(self.theme.card, 0.86))
         self.painter.drawRoundedRect(box, 5, 5)
 
-    def legend(self, entries: Legend, *, flat: bool = False, top: float = 0) -> None:
-        """Each entry is a name, a colour and a mark."""
+    def legend(
+        self, entries: Legend, *, flat: bool = False, top: float = 0, shun: Floats | None = None
+    ) -> None:
+        """Each entry is a name, a colour and a mark. It keeps off the points `shun`."""
         font, zoom = self.theme.font(11.5), self.theme.zoom
         metrics = QFontMetricsF(font)
         names = [metrics.elidedText(e[0], Qt.TextElideMode.ElideRight, 170 * zoom) for e in entries]
@@ -199,6 +201,8 @@ class Canvas:
             *((sum(widths), pitch + 2) if flat else (max(widths), pitch * len(names) + 2)),
         )
         box.moveLeft(self.rect.left() + 2 if flat else self.rect.right() - 2 - box.width())
+        if shun is not None:
+            box = self._emptiest(box, self.viewport.pixels(shun))
         self.plate(box)
         self.painter.setFont(font)
         for i, (name, (_, colour, mark)) in enumerate(zip(names, entries, strict=True)):
@@ -213,6 +217,16 @@ class Canvas:
                 self.painter.drawLine(QLineF(x - 8 * zoom, y, x + 8 * zoom, y))
             self.pen(self.theme.ink)
             self.painter.drawText(QPointF(x + 14 * zoom, y + metrics.capHeight() / 2), name)
+
+    def _emptiest(self, box: QRectF, pixels: Floats) -> QRectF:
+        """`box`, from the top right to whichever corner covers the fewest of `pixels`."""
+        left, down = self.rect.left() + 2 - box.left(), self.rect.bottom() - 2 - box.bottom()
+
+        def covered(place: QRectF) -> int:
+            reach = np.array([place.width(), place.height()]) / 2 + 12
+            return int((np.abs(pixels - place.center().toTuple()) < reach).all(axis=1).sum())
+
+        return min((box.translated(x, y) for y in (0, down) for x in (0, left)), key=covered)
 
     def _near(self, pixels: Floats, margin: float = 10) -> Flags:
         left, top, width, height = self.viewport.area

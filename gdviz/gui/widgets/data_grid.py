@@ -17,7 +17,7 @@ from gdviz.gui.widgets.grid import Cells, Grid, clipboard_text
 
 class DataGrid(Grid, Presenter):
     def __init__(self, store: Store) -> None:
-        super().__init__("Data", 76)
+        super().__init__("Data", 70)
         self.picked.connect(lambda row, _: store.set(row=row))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for text, act in (("Add a row like this", self._add), ("Delete this row", self._delete)):

@@ -37,7 +37,8 @@ class Notes(QWidget):
         columns = table.columns if table else ()
         lines = [column_line(column) for column in columns[:MOST_LISTED]]
         lines += [f"… and {len(columns) - MOST_LISTED:,} more"] * (len(columns) > MOST_LISTED)
-        sections = {"Notes": [*map(without_flags, self._notes[:MOST_LISTED])], "Columns": lines}
+        notes = [without_flags(note, "See File > Read with options.") for note in self._notes]
+        sections = {"Notes": notes[:MOST_LISTED], "Columns": lines}
         self._text.setHtml(
             "".join(
                 f"<p><b>{title}</b><br>{'<br>'.join(map(html.escape, items))}</p>"

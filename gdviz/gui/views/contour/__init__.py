@@ -177,10 +177,19 @@ class ContourView(View):
         unlisted = state.presenting and len(state.scene.traces) > 1
         legend = run_legend(state) if unlisted else self.run_legend()
         legend += [("your run", theme.ink, "dashed")] * (self._their_path is not None)
-        canvas.legend(legend, top=paint_captions(canvas, captions))
+        top = paint_captions(canvas, captions)
+        if legend:
+            canvas.legend(legend, top=top, shun=self._visited())
         if (place := self.pointed) is not None:
             readout = f"({show(place[0])}, {show(place[1])})   {self._cost_at(place)}"
             canvas.label(canvas.rect.bottomRight(), readout, theme.ink, (-1, -1), boxed=True)
+
+    def _visited(self) -> Floats:
+        """Some places along every path."""
+        traces = [self.state.scene.trace, *(trace for _, trace in self.state.scene.shown)]
+        return np.vstack(
+            [places(self.state, self.plane, one, spread_out(0, one.last, 40)) for one in traces]
+        )
 
     def _cost_at(self, place: Floats) -> str:
         cost, exact = self._ground.cost_at(place)
