@@ -50,3 +50,8 @@ def write_csv(path: Path, columns: Sequence[Column]) -> None:
 
 def as_text(text: str) -> str:
     return f"'{text}" if NEEDS_APOSTROPHE.match(text) else text
+
+
+def from_text(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell

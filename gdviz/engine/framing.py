@@ -24,6 +24,8 @@ def first_view(traces: list[Trace], plane: Plane) -> tuple[Floats, float]:
         ends = np.array([places.min(axis=0), places.max(axis=0)])
         return ends + 0.25 * np.ptp(ends, axis=0).max() * np.array([[-1], [1]]), 1.0
     if landscape.scenery:
+        margin = 0.06 * np.ptp(places, axis=0)  # the start must not sit on the edge
+        places = np.vstack([places, places[0] - margin, places[0] + margin])
         return np.array([places.min(axis=0), places.max(axis=0)]), 1.0
     stretch = _stretch(trace, plane)
     span = np.abs(places[1] - places[0]) / [1, stretch]

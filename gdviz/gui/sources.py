@@ -72,7 +72,7 @@ class Sources:
             shown = state_of(document, path)
             if located:
                 shown["origin"].saved = None  # the file still names the old place
-            if self._may_leave():
+            if self._may_leave_for(path):
                 self._store.open(document.experiment, **shown)
 
         def failed(error: InputError) -> None:
@@ -80,6 +80,15 @@ class Sources:
                 self._open_document(path, found)
 
         self._store.begin(Task(f"Opening {path.name}", load, opened, failed))
+
+    def _may_leave_for(self, path: Path) -> bool:
+        """Not if the answer was to save over `path`: what was read from it is then the older."""
+        was_unsaved = self._store.state.unsaved
+        if not self._may_leave():
+            return False
+        state = self._store.state
+        just_saved = state.origin.saved_file if was_unsaved and not state.unsaved else None
+        return not (just_saved and path.exists() and just_saved.samefile(path))
 
     def _locate(self, path: Path, error: DataNotFound) -> Path | None:
         question = f"Where is the data of {path.name}?"

@@ -282,7 +282,7 @@ def test_summary():
 def test_numbers_need_no_reading_library():
     code = (
         "import sys, gdviz.data.reading as r; r.table_from_columns('t', {'a': [1, None]}); "
-        "print(*{'polars', 'chardet', 'clevercsv', 'h5py', 'python_calamine'} & set(sys.modules))"
+        "print(*{'polars', 'chardet', 'h5py', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == []
 

@@ -77,6 +77,20 @@ def test_edited_data_is_protected(window, settle, user, tmp_path):
     assert first_price(load_document(tmp_path / "rate 0.1.gdviz").experiment) == 123
 
 
+@pytest.mark.parametrize(("answer", "price"), [(Answer.Save, 456), (Answer.Discard, 123)])
+def test_reopening_the_current_file_shows_what_is_on_disk(
+    window, settle, user, tmp_path, answer, price
+):
+    edit(window)
+    window.documents.save_to(path := tmp_path / "a.gdviz")
+    edit(window, 456.0)
+    user.answers = [answer]
+    window.sources.open_file(path)
+    state = settle(window)
+    assert first_price(state.experiment) == first_price(load_document(path).experiment) == price
+    assert not state.unsaved
+
+
 def test_an_experiment_opens_as_it_was_saved(window, settle, user, tmp_path):
     path = Path(shutil.copy(VERSION_1, tmp_path))
     window.sources.open_file(path)

@@ -173,6 +173,9 @@ class User:
             grid.setCurrentIndex(index)
             grid.copy()
             model.setData(index, self.pick(TEXTS))
+            if self.random.random() < 0.5:
+                grid.setCurrentIndex(model.index(self.random.randrange(model.rowCount()), 0))
+                self.qtbot.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
 
     def remedy(self):
         self.window.notice.remedy.click()

@@ -394,11 +394,32 @@ def test_cells_are_pasted_at_the_selected_one(launch, qtbot, settle):
     grid = window.data.grid
     grid.setFocus()
     grid.setCurrentIndex(grid.model().index(1, 1))
-    for text in ("a\t5,5\r\nb\t\r\n", "1\t2\t3", "a\tten", ""):
+    for text in ("a\t5,5\r\nb\t\r\n", "1\t2\t3", "a\tten", "", "1,2\n3,4"):
         QGuiApplication.clipboard().setText(text)
         qtbot.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
         assert (settle(window).message is None) == ("5,5" in text)
         assert cells(grid) == [["1", "b", "2"], ["2", "a", "5.5"], ["3", "b", ""]]
+
+
+def test_cells_that_are_copied_paste_as_they_were(launch, qtbot, settle):
+    window = launch({"kind": ["-x", "=y", "z", "z"], "x": [1234.5, None, 3, 4], "y": [2, 4, 7, 1]})
+    grid, control = window.data.grid, Qt.KeyboardModifier.ControlModifier
+    grid.setFocus()
+    for column in (0, 1):
+        grid.setCurrentIndex(grid.model().index(0, column))
+        qtbot.keyClick(grid, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+        grid.copy()
+        grid.selectionModel().clear()
+        grid.setCurrentIndex(grid.model().index(2, column))
+        qtbot.keyClick(grid, Qt.Key.Key_V, control)
+        settle(window)
+    assert [row[:2] for row in cells(grid)] == [["-x", "1,234.5"], ["=y", ""]] * 2
+
+
+def test_a_start_typed_just_outside_the_picture_is_brought_in(launch, enter):
+    window = launch(function="bowl")
+    state = enter(window, window.hyperparameters.form.fields["start"], "0.5; 3.36")
+    assert window.page("contour").view.holds(state.scene.trace.path[0])
 
 
 def test_the_work_on_old_data_is_freed_at_once(window, settle):

@@ -25,7 +25,7 @@ def settle_decimal(rows: Rows, body: Indices, places: Sequence[int], tally: Indi
     if tally[POINT] and tally[COMMA]:
         raise InputError(
             f"The decimal mark is a point in {first(POINT)}, but a comma in {first(COMMA)}. "
-            "Mend the odd one, or choose with --decimal point or --decimal comma.",
+            "Mend the odd one. Or choose with --decimal point or --decimal comma.",
             "decimal",
         )
     if tally[POINT] or tally[COMMA]:

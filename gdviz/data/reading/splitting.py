@@ -86,7 +86,7 @@ def split_block(data: bytes, separator: str, first_line: int, most_rows: int | N
             if not records[row].lstrip().startswith(("#", "%", "//")):
                 raise InputError(
                     f"The quote that opens {quoted(texts[place])} on line {lines[row]} is never "
-                    "closed. Mend that line, or set --separator.",
+                    "closed. Mend that line. Or set --separator.",
                     "separator",
                 )
         inside = texts.str.slice(1).str.strip_suffix('"').str.replace_all('""', '"', literal=True)

@@ -90,7 +90,9 @@ def _chosen(names: list[str], wanted: str) -> str:
         wanted if wanted in names else numbered.get(wanted, folded.get(wanted.strip().casefold()))
     )
     if found is None:
-        raise InputError(f"There is no sheet “{wanted}”. --sheet takes: {listing(names)}.", "sheet")
+        raise InputError(
+            f"There is no sheet “{wanted}” among: {listing(names)}. See --sheet.", "sheet"
+        )
     return found
 
 

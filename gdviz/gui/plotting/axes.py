@@ -41,7 +41,8 @@ def _round_ticks(low: float, high: float, most: float, whole: bool) -> list[tupl
         return []
     unit = 10.0 ** math.floor(math.log10(least))
     steps = [max(n * unit, float(whole)) for n in (20, 10, 5, 2, 1, 0.5)]
-    for step in [step for step in steps if step >= least][-1:] + [s for s in steps if s < least]:
+    coarse = sum(step >= least for step in steps)
+    for step in steps[coarse - 1 :]:
         counts = range(math.ceil(low / step), math.floor(high / step) + 1)
         if len(counts) > 1:  # a single label gives no scale
             break

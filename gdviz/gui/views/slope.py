@@ -4,7 +4,7 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
-from gdviz.engine.plane import sane_end
+from gdviz.engine.plane import anchor_of
 from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
@@ -43,21 +43,21 @@ class SlopeView(View):
 
     def _frame(self, trace: Trace, j: int) -> None:
         """Hold the way from the start to the goal, and the bottom of the curve at the start."""
-        end = sane_end(trace)
-        goal = trace.optimum.theta if trace.optimum else trace.path[end]
-        visited = np.append(trace.path[: end + 1, j], goal[j])
-        self._middle = goal[j]
-        self._reach = 30 * np.abs(visited - goal[j]).max() or 1.0
-        for _ in range(2):  # a wide look for that bottom, and a closer one
+        goal = anchor_of(trace)[0]
+        sane = trace.costs <= trace.costs[0] + abs(trace.costs[0])
+        visited = np.append(trace.path[sane, j], goal[j])
+        self._cover(visited, 30 if trace.optimum else 0.75)
+        for _ in range(2 if trace.optimum else 0):  # a wide look for that bottom, and a closer one
             places, costs = self._curve(trace.path[0]).T
-            held = np.append(visited, places[np.nan_to_num(costs, nan=np.inf).argmin()])
-            if not trace.optimum:  # with no floor, the lowest place is merely the farthest
-                held = visited
-            self._middle = held.min() / 2 + held.max() / 2
-            self._reach = 0.75 * np.ptp(held) or 1.0
+            self._cover(np.append(visited, places[np.nan_to_num(costs, nan=np.inf).argmin()]), 0.75)
         ends = np.vstack([self._curve(trace.path[0]), self._curve(goal)])
         across = Scale(trace.landscape.on_axis(trace.landscape.names[j]))
         self.frame(around(ends, 0.04), (across, Scale("cost J")))
+
+    def _cover(self, places: Floats, share: float) -> None:
+        """Let the curve reach `share` of the width of `places` each way from their middle."""
+        self._middle = places.min() / 2 + places.max() / 2
+        self._reach = share * np.ptp(places) or 1.0
 
     @np.errstate(all="ignore")
     def _curve(self, theta: Floats) -> Floats:

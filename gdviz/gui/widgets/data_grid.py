@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QLocale, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
 from gdviz.common.errors import InputError
+from gdviz.data.csv_writing import from_text
 from gdviz.data.edits import add_row, delete_row, type_cells
 from gdviz.data.table import Table
 from gdviz.engine.wording import column_line
@@ -63,10 +64,10 @@ class DataGrid(Grid, Presenter):
         return True
 
     def _pasted(self, table: Table) -> Table:
-        corner = self.selectionModel().selection().last()
-        lines = [line.split("\t") for line in clipboard_text().splitlines()]
+        selection = self.selectionModel().selection()  # it must outlive `corner`, which is in it
+        corner, text = selection.last(), clipboard_text()
         try:
-            return type_cells(table, corner.top(), corner.left(), lines)
+            return type_cells(table, corner.top(), corner.left(), _split(text))
         except InputError as error:
             advice = "For a whole new table, choose Edit > Paste as new data."
             raise InputError(f"Nothing was pasted. {error} {advice}") from None
@@ -80,3 +81,12 @@ class DataGrid(Grid, Presenter):
     def _delete(self) -> None:
         if (row := self.currentIndex().row()) >= 0:
             self.store.edit_table(partial(delete_row, row=row), row=None)
+
+
+def _split(text: str) -> list[list[str]]:
+    """As spreadsheets copy cells: a line for each row, with tabs between them."""
+    lines = text.splitlines()
+    listed = len(lines) > 1 and "\t" not in text and all("," in line for line in lines)
+    if listed and QLocale().decimalPoint() != ",":
+        raise InputError(f"“{lines[0][:40]}” may be one cell or several.")
+    return [[*map(from_text, line.split("\t"))] for line in lines]

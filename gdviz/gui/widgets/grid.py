@@ -191,8 +191,9 @@ class Grid(QTableView):
         block, cell = selection.last(), self._model.cells.cell
         columns = range(block.left(), block.right() + 1)
         rows = range(block.top(), block.bottom() + 1)[: max(MOST_COPIED // len(columns), 1)]
-        lines = ("\t".join(_copied(cell(row, column)) for column in columns) for row in rows)
-        QGuiApplication.clipboard().setText("\n".join(lines))
+        lines = ["\t".join(_copied(cell(row, column)) for column in columns) for row in rows]
+        # An empty last line needs its own line end, to count as a row.
+        QGuiApplication.clipboard().setText("\n".join(lines) + "\n" * (not lines[-1]))
         if len(rows) < block.height():
             said = f"Copied only the first {len(rows):,} rows. File > Export saves them all."
             QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)

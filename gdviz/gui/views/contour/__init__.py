@@ -86,7 +86,10 @@ class ContourView(View):
         corners, _ = self._first_view()
         inner = corners + 0.08 * (corners[::-1] - corners)  # without its margin
         roomy = (np.ptp(corners, axis=0) <= 0.4 * np.ptp(self.view.corners, axis=0)).all()
-        return self.view.holds(inner) and not roomy
+        ends = self.plane.project(
+            np.array([self.state.scene.trace.course.start, self.plane.through])
+        )
+        return self.view.holds(np.vstack([inner, ends])) and not roomy
 
     def look_at(self, corners: Floats) -> None:
         self.by_hand = True

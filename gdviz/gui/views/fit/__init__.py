@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from gdviz.common.arrays import Floats
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.gui.plotting.canvas import Canvas, Legend
-from gdviz.gui.plotting.canvas import Colour as Colour
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state import State
 from gdviz.gui.store import Store
