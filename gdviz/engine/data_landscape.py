@@ -88,7 +88,9 @@ class DataLandscape(Landscape):
             gap = standard.convert(best, self.units) - start
             reached = start + self._across @ (gap @ self._across)
             best = self.units.convert(reached, standard) - self._offset(reached, found)
-        return Optimum(standard.convert(best, self.units), found.cost, found.across is None)
+        if not np.isfinite(theta := standard.convert(best, self.units)).all():
+            return NoMinimum.OVERFLOWS
+        return Optimum(theta, found.cost, found.across is None)
 
     def _noise(self) -> Floats:
         """Rounding error in standard units: centring a column far from zero magnifies it."""

@@ -25,6 +25,7 @@ class Plane:
     def project(self, theta: Floats) -> Floats:
         return theta @ self.basis.T
 
+    @np.errstate(all="ignore")
     def point(self, place: Floats, through: Floats | None = None) -> Floats:
         """The parameters at `place`, on this plane or on its parallel `through` a point."""
         base = self.through if through is None else through

@@ -21,6 +21,7 @@ MOST_STEPS = 200
 
 class NoMinimum(Enum):
     SEPARABLE = "none, as the classes are separable"
+    OVERFLOWS = "its weights are too large for a computer's numbers; scale the features"
     UNKNOWN = "not known"
     TOO_LARGE = "too large to solve exactly"
 

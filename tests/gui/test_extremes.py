@@ -18,6 +18,7 @@ from gdviz.engine.exports import write_numbers
 from gdviz.engine.result import solve
 from gdviz.gui.export.figure import PAGES
 from gdviz.gui.pages import DECKS
+from gdviz.maths.optimum import NoMinimum
 
 THOROUGH = bool(os.environ.get("GDVIZ_THOROUGH"))
 RATES = [None, 1e-300, 1e300] + [1e-150, 1.0, 1e150] * THOROUGH
@@ -74,3 +75,12 @@ def test_the_contour_exports_at_both_ends_of_its_zoom(launch, settle, draw, extr
     assert_drawn(draw(window, "contour.svg", "contour"))
     for name in ("contour.pdf", "contour.png", "contour.gif"):
         assert draw(window, name, "contour", SMALL).stat().st_size > 1000
+
+
+def test_an_optimum_beyond_the_floats_is_named_and_not_drawn(launch, settle, draw):
+    table = {"x": [1e-150, 2e-150, 4e-150], "y": [1e150, -3e150, 2e150]}
+    window = launch(table, degree=2, scale="none")
+    window.store.show_page("result")
+    assert settle(window).scene.trace.solution is NoMinimum.OVERFLOWS
+    for view in PAGES:
+        assert_drawn(draw(window, "view.svg", view))

@@ -187,6 +187,8 @@ class User:
 def check(window, settle):
     """What is on screen is what a fresh fit of the same experiment gives."""
     window.store.set(playing=False, swarm=0)
+    if (window.store.state.experiment.iterations or 0) > 3000:
+        window.store.show_page("contour")  # a sweep of so many takes minutes, unless it is left
     state = settle(window)
     assert not state.dragging
     trace, contour, step = state.scene.trace, window.page("contour"), window.page("step")
