@@ -11,7 +11,7 @@ run: .venv/.installed
 
 test: .venv/.developing
 	@scripts/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 check: .venv/.developing
 	$(BIN)/ruff check .

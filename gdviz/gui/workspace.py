@@ -30,7 +30,7 @@ class Workspace(QWidget, Presenter):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.decks = decks = {name: Deck(store, name, pages) for name, pages in DECKS.items()}
-        self._lesson, self._forms = lesson, column(data, runs, None, spacing=GAP)
+        self._lesson, self._forms = lesson, column(data, runs, spacing=GAP)
         self.sidebar = QScrollArea(widgetResizable=True)
         self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sidebar.setWidget(boxed(self._forms))
@@ -68,7 +68,7 @@ class Workspace(QWidget, Presenter):
             self.splitters["side"].setVisible(bool(shown & {"model", "progress"}))
             self.splitters["plots"].setVisible(shown != {"numbers"})
             self._forms.setStretch(0, int("model" not in hidden))  # the table takes spare room
-            self._forms.setStretch(2, int("model" in hidden))
+            self._forms.setStretch(1, int("model" in hidden))
             self.sidebar.setVisible(not state.presenting and len(shown) > 1)
 
     def page(self, name: str) -> QWidget:

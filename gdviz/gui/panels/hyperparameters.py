@@ -58,7 +58,7 @@ class HyperparameterPanel(Card, Presenter):
         self._title, self._runs = label("Descent", "title"), RunList(store)
         # The card grows upwards, so only at its foot does a button stay under the pointer.
         foot = row(add, manage, None, self.form.toggle, spacing=2)
-        self.setLayout(column(self._title, self._runs, self.form, foot))
+        self.setLayout(column(self._title, self._runs, self.form, None, foot))
 
     def _fill(self, form: EditForm) -> None:
         optimizers = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
