@@ -6,7 +6,7 @@ import sys
 import click
 
 from gdviz.cli import check, export, fit, inspect, window
-from gdviz.common.errors import NO_MEMORY, InputError
+from gdviz.common.errors import InputError, as_refusal
 
 
 class _Commands(click.Group):
@@ -39,10 +39,7 @@ def main(args: list[str] | None = None) -> None:
     except click.Abort:
         click.echo("Stopped.", err=True)
         sys.exit(130)
-    except MemoryError:
-        click.echo(f"gdviz: {NO_MEMORY}", err=True)
-        sys.exit(2)
-    except (InputError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else error
-        click.echo(f"gdviz: {message}", err=True)
+    except (InputError, MemoryError, click.ClickException) as error:
+        usage = isinstance(error, click.ClickException) and error.format_message()
+        click.echo(f"gdviz: {usage or as_refusal(error)}", err=True)
         sys.exit(2)

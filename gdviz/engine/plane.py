@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdviz.common.arrays import Floats
+from gdviz.common.arrays import Flags, Floats
 from gdviz.engine.data_landscape import DataLandscape
 from gdviz.engine.trace import Trace
 from gdviz.engine.viewing import PlaneKind, Viewing
@@ -85,9 +85,14 @@ def anchor_of(trace: Trace) -> tuple[Floats, str]:
     return trace.path[sane_end(trace)], "the path's end"
 
 
+def sane(trace: Trace) -> Flags:
+    """Whether each iteration's cost is still within reach of the start's."""
+    return np.asarray(trace.costs <= trace.costs[0] + abs(trace.costs[0]))
+
+
 def sane_end(trace: Trace) -> int:
     """The last iteration before a run leaves for good, and at least the first step."""
-    within = np.flatnonzero(trace.costs <= trace.costs[0] + abs(trace.costs[0]))
+    within = np.flatnonzero(sane(trace))
     return min(max(int(within[-1]), 1), trace.last)
 
 

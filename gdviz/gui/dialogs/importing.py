@@ -116,8 +116,9 @@ class ImportDialog(Dialog):
 
     def _complain(self, error: InputError) -> None:
         self.grid.show_cells(Cells())
-        field = f"“{QUESTIONS[error.option][0]}”" if error.option in QUESTIONS else "it"
-        text = without_flags(str(error), f"Set {field} above.")
+        text = without_flags(str(error))
+        if error.option in QUESTIONS:
+            text += f" Set “{QUESTIONS[error.option][0]}” above."
         styled(self.status, role="error").setText(text)
         self.accept_button.setEnabled(False)
         if error.option in self.choices:

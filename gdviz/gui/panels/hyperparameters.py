@@ -55,10 +55,10 @@ class HyperparameterPanel(Card, Presenter):
         manage = icon_button("more", "Duplicate, branch, rename, hide or delete the run")
         with_menu(manage, menu)
         add = button("Add run", "Race another optimizer.", actions["add_run"].trigger)
-        self._title, self._runs = label("Descent", "title"), RunList(store)
+        self._title = label("Descent", "title")
         # The card grows upwards, so only at its foot does a button stay under the pointer.
         foot = row(add, manage, None, self.form.toggle, spacing=2)
-        self.setLayout(column(self._title, self._runs, self.form, None, foot))
+        self.setLayout(column(self._title, RunList(store), self.form, None, foot))
 
     def _fill(self, form: EditForm) -> None:
         optimizers = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}

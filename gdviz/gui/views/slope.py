@@ -4,7 +4,7 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
-from gdviz.engine.plane import anchor_of
+from gdviz.engine.plane import anchor_of, sane
 from gdviz.engine.trace import Trace
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
@@ -44,8 +44,7 @@ class SlopeView(View):
     def _frame(self, trace: Trace, j: int) -> None:
         """Hold the way from the start to the goal, and the bottom of the curve at the start."""
         goal = anchor_of(trace)[0]
-        sane = trace.costs <= trace.costs[0] + abs(trace.costs[0])
-        visited = np.append(trace.path[sane, j], goal[j])
+        visited = np.append(trace.path[sane(trace), j], goal[j])
         self._cover(visited, 30 if trace.optimum else 0.75)
         for _ in range(2 if trace.optimum else 0):  # a wide look for that bottom, and a closer one
             places, costs = self._curve(trace.path[0]).T

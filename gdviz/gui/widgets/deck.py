@@ -38,11 +38,13 @@ class Deck(Card, Presenter):
         self._stack, self._tools = QStackedWidget(), row()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(240, 130)
-        self._enlarge = enlarge = icon_button(
+        self._enlarge = icon_button(
             "maximise", "Show only this, or everything again", self.toggle_maximised
         )
         self.setLayout(
-            column(row(self._tabs, None, self._tools, enlarge, spacing=0), self._stack, spacing=2)
+            column(
+                row(self._tabs, None, self._tools, self._enlarge, spacing=0), self._stack, spacing=2
+            )
         )
         self.watch(store)
         self.present(store.state)

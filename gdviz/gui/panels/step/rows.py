@@ -1,5 +1,7 @@
 """The table of one step: a row of sums, then each example."""
 
+from functools import lru_cache, partial
+
 import numpy as np
 
 from gdviz.engine.data_landscape import DataLandscape
@@ -37,10 +39,15 @@ class Columns:
         return TIPS.get(name) or self.landscape.design.features[j]
 
 
+def _page(step: Step, page: int) -> RowValues:
+    places = np.arange(page * PAGE, min((page + 1) * PAGE, step.m))
+    return step.rows(places if step.batch is None else step.batch[places])
+
+
 class Rows:
     def __init__(self, step: Step, columns: Columns) -> None:
         self._step, self._columns = step, columns
-        self._pages: dict[int, RowValues] = {}
+        self._page = lru_cache(8)(partial(_page, step))  # a bound method would make a cycle
 
     @property
     def cells(self) -> Cells:
@@ -60,16 +67,6 @@ class Rows:
     def _name(self, at: int) -> str:
         row = self.table_row(at)
         return "Σ" if row is None else f"{row + 1:,}"
-
-    def _page(self, page: int) -> RowValues:
-        if page not in self._pages:
-            step = self._step
-            places = np.arange(page * PAGE, min((page + 1) * PAGE, step.m))
-            kept = dict(list(self._pages.items())[-7:])
-            self._pages = kept | {
-                page: step.rows(places if step.batch is None else step.batch[places])
-            }
-        return self._pages[page]
 
     def _cell(self, at: int, column: int) -> float | str:
         name, j = self._columns.kinds[column]
