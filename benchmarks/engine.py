@@ -21,8 +21,15 @@ from gdviz.maths.speed.threads import single_threaded_blas
 @single_threaded_blas()
 def iteration(m, n, model, iterations):
     """One recorded iteration with its cost, after set-up."""
-    plan = gdviz.fit(*data(m, n, model), iterations=iterations).trace.plan
+    plan = gdviz.fit(*data(m, n, model), model=model, iterations=iterations).trace.plan
     return best(lambda: finish(plan), 5) / (iterations + 1)
+
+
+@single_threaded_blas()
+def batch_step(m, n):
+    """One step on 32 rows, over the default run, with all that is recorded."""
+    trace = gdviz.fit(*data(m, n, "logistic"), batch_size=32).trace
+    return best(lambda: finish(trace.plan), 3) / trace.last
 
 
 def whole_fit(m, n, model, iterations):

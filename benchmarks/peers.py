@@ -4,7 +4,7 @@ import os
 import time
 
 import numpy as np
-from shared import best, data, peak_megabytes, serve
+from shared import CLASSES, best, data, peak_megabytes, serve
 
 
 def formulas(m, n, model, iterations):
@@ -27,32 +27,64 @@ def formulas(m, n, model, iterations):
     return best(descend, 5) / iterations
 
 
-def scikit_learn(m, n):
-    from sklearn._loss import HalfBinomialLoss
+def scikit_learn(m, n, model):
+    from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
     from sklearn.linear_model._linear_loss import LinearModelLoss
 
-    X, y = data(m, n, "logistic")
-    loss, theta = LinearModelLoss(HalfBinomialLoss(), True), np.full(n + 1, 0.1)
-    return best(lambda: loss.loss_gradient(theta, X, y, n_threads=os.cpu_count()))
+    X, y = data(m, n, model)
+    many = model == "softmax"
+    loss = HalfMultinomialLoss(n_classes=CLASSES) if many else HalfBinomialLoss()
+    cost, theta = LinearModelLoss(loss, True), _weights(n, model).T
+    return best(lambda: cost.loss_gradient(theta, X, y, n_threads=os.cpu_count()))
 
 
-def pytorch(m, n):
+def _weights(n, model):
+    shape = (n + 1, CLASSES) if model == "softmax" else n + 1
+    return np.random.default_rng(0).normal(0, 0.1, shape)
+
+
+def pytorch(m, n, model):
     import torch
+    from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-    X, y = map(torch.from_numpy, data(m, n, "logistic"))
-    theta = torch.full((n + 1,), 0.1, dtype=torch.float64, requires_grad=True)
-    loss = torch.nn.functional.binary_cross_entropy_with_logits
+    X, y, theta = map(torch.from_numpy, (*data(m, n, model), _weights(n, model)))
+    theta.requires_grad_()
+    loss = binary_cross_entropy_with_logits
+    if model == "softmax":
+        loss, y = cross_entropy, y.long()
     return best(lambda: loss(X @ theta[:-1] + theta[-1], y).backward())
 
 
-def jax(m, n):
+def pytorch_batch_step(m, n):
+    """A hand-written loop over shuffled tensors, far quicker than a DataLoader and optim.SGD."""
+    import torch
+    from torch.nn.functional import binary_cross_entropy_with_logits
+
+    X, y = map(torch.from_numpy, data(m, n, "logistic"))
+    theta = torch.zeros(n + 1, dtype=torch.float64, requires_grad=True)
+    batches = torch.randperm(m).split(32)[:3000]
+
+    def descend():
+        for rows in batches:
+            binary_cross_entropy_with_logits(X[rows] @ theta[:-1] + theta[-1], y[rows]).backward()
+            with torch.no_grad():
+                theta.sub_(theta.grad, alpha=0.1)
+                theta.grad = None
+
+    return best(descend, 3) / len(batches)
+
+
+def jax(m, n, model):
     import jax
 
     jax.config.update("jax_enable_x64", True)
-    X, y, theta = map(jax.numpy.asarray, (*data(m, n, "logistic"), np.full(n + 1, 0.1)))
+    X, y, theta = map(jax.numpy.asarray, (*data(m, n, model), _weights(n, model)))
+    y = jax.nn.one_hot(y.astype(int), CLASSES) if model == "softmax" else y
 
     def cost(theta, X, y):
         z = X @ theta[:-1] + theta[-1]
+        if model == "softmax":
+            return -(jax.nn.log_softmax(z) * y).sum() / m
         return (jax.numpy.logaddexp(0, z) - y * z).mean()
 
     step = jax.jit(jax.value_and_grad(cost))

@@ -61,23 +61,20 @@ def iterations(folder):
         "plain formulas",
         1000 * plain,
     )
-    for n in (2, 20):
-        peers = {"plain formulas": peer("formulas", MILLION, n, "logistic", 5)}
-        peers |= {
-            name: peer(case, MILLION, n)
-            for name, case in (
-                ("scikit-learn", "scikit_learn"),
-                ("PyTorch", "pytorch"),
-                ("JAX", "jax"),
-            )
-        }
+    libraries = {"scikit-learn": "scikit_learn", "PyTorch": "pytorch", "JAX": "jax"}
+    for m, n, model in (
+        (MILLION, 2, "logistic"),
+        (10 * MILLION, 2, "logistic"),
+        (MILLION, 20, "logistic"),
+        (MILLION, 20, "softmax"),
+    ):
+        peers = {name: peer(case, m, n, model) for name, case in libraries.items()}
         fastest = min(peers, key=peers.get)
-        versus(
-            f"Logistic iteration, 1,000,000 × {n}",
-            engine("iteration", MILLION, n, "logistic", 20),
-            fastest,
-            peers[fastest],
-        )
+        what = f"{model.title()} iteration, {m:,} × {n}"
+        versus(what, engine("iteration", m, n, model, 10), fastest, peers[fastest])
+    for m in (10_000, MILLION, 10 * MILLION):
+        ours, theirs = engine("batch_step", m, 5), peer("pytorch_batch_step", m, 5)
+        versus(f"Mini-batch step, 32 of {m:,} logistic rows", ours, "PyTorch", theirs)
     for model in ("linear", "logistic"):
         case = 100, 2, model, 20_000
         versus(

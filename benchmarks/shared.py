@@ -7,11 +7,16 @@ import timeit
 
 import numpy as np
 
+CLASSES = 5
+
 
 def data(m, n, model, seed=7):
     """X is m × n."""
     random = np.random.default_rng(seed)
     X = random.normal(size=(m, n))
+    if model == "softmax":
+        Z = X @ random.normal(size=(n, CLASSES)) / np.sqrt(n) + random.gumbel(size=(m, CLASSES))
+        return X, Z.argmax(axis=1).astype(float)
     y = X @ random.normal(size=n) / np.sqrt(n) + 0.5 + random.normal(size=m)
     return X, (y > 0).astype(float) if model == "logistic" else y
 

@@ -46,9 +46,6 @@ class Result:
     iterations: int
     cost: float
     """The cost J at the last iteration."""
-    costs: Floats
-    """The cost at each iteration, from iteration 0."""
-    validation_costs: Floats | None
     path: Floats | Replayed
     """A row of parameters for each iteration: the weights, then the bias."""
     w: Floats | None
@@ -73,8 +70,7 @@ class Result:
         self.status, self.iterations = trace.status, trace.last
         self.learning_rate = trace.plan.segment.lr
         self.stable_learning_rate = trace.plan.stable_rate
-        self.costs, self.path, self.cost = trace.costs, trace.path, float(trace.costs[-1])
-        self.validation_costs = trace.validation_costs
+        self.path, self.cost = trace.path, float(trace.costs[-1])
         self.parameters: Floats = trace.path[-1].copy()
         unscaled = landscape.scaler.unscaled(self.parameters)
         self.w, self.b = split_parameters(landscape, unscaled)
@@ -92,6 +88,22 @@ class Result:
     def _layers(self, theta: Floats) -> list[Parameters]:
         layers = self.trace.landscape.data.network.layers(theta.copy())
         return [Parameters(W, np.zeros(len(W)) if b is None else b[:, 0]) for W, b in layers]
+
+    @cached_property
+    def _measured(self) -> Trace:
+        return self.trace.fully_measured()
+
+    @property
+    def costs(self) -> Floats:
+        """The cost at each iteration, from iteration 0.
+
+        After mini-batches on long data, the first use takes a pass over the rows for each.
+        """
+        return self._measured.costs
+
+    @property
+    def validation_costs(self) -> Floats | None:
+        return self._measured.validation_costs
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -102,7 +102,7 @@ def landmarks(trace: Trace) -> Indices:
     """A few iterations that give the path's shape: the early ones, then ever fewer."""
     end = min(climb.stop, trace.last) if (climb := hops(trace)) else last_drawn(trace)
     spread = np.geomspace(1, end + 1, MAX_LANDMARKS).round().astype(int) - 1
-    return trace.kept(np.append(spread, np.array(climb, dtype=int)))
+    return trace.ready(np.append(spread, np.array(climb, dtype=int)))
 
 
 def opening(trace: Trace, most: int) -> Indices:

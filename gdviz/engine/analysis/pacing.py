@@ -23,7 +23,7 @@ class Pace:
 
     iterations: Floats
     seconds: Floats
-    thinned: tuple[Trace, ...] = ()
+    gappy: tuple[Trace, ...] = ()  # those that do not have every iteration at hand
 
     @classmethod
     def of(cls, traces: Sequence[Trace]) -> Self:
@@ -37,7 +37,8 @@ class Pace:
         seconds = np.append(0, _shared_out(shares, SLOWEST * np.diff(knots)).cumsum())
         if last > knots[-1]:
             knots, seconds = np.append(knots, last), np.append(seconds, seconds[-1] + OUT_OF_SIGHT)
-        return cls(knots.astype(float), seconds, tuple(one for one in traces if one.thinned))
+        gappy = tuple(one for one in traces if one.thinned or one.measured is not None)
+        return cls(knots.astype(float), seconds, gappy)
 
     def time_of(self, iteration: float) -> float:
         return float(np.interp(iteration, self.iterations, self.seconds))
@@ -45,9 +46,9 @@ class Pace:
     def iteration_at(self, seconds: float) -> float:
         """For a frame. It waits at a checkpoint until it is time for the next."""
         iteration = self.later(0, seconds)
-        for trace in self.thinned:
+        for trace in self.gappy:
             if (t := int(iteration)) < trace.last:
-                kept = trace.kept(np.array([t, t + 1])).tolist()
+                kept = trace.ready(np.array([t, t + 1])).tolist()
                 iteration = iteration if kept == [t, t + 1] else max(k for k in kept if k <= t)
         return iteration
 

@@ -77,8 +77,13 @@ class Plane:
 def drawn(trace: Trace, selected: Trace, plane: Plane, iterations: int | slice | Indices) -> Floats:
     """Where any run's iterations are drawn, on the `selected` run's plane and in its units."""
     theta = trace.landscape.scaler.convert(trace.path[iterations], selected.landscape.scaler)
-    known = plane.levelling and same_cost(trace.landscape, selected.landscape)
+    known = plane.levelling and has_costs(trace, selected)
     return plane.place(theta, np.asarray(trace.costs[iterations]) if known else None)
+
+
+def has_costs(trace: Trace, selected: Trace) -> bool:
+    """Whether a run has recorded the selected run's cost for each of its iterations."""
+    return trace.measured is None and same_cost(trace.landscape, selected.landscape)
 
 
 def slice_at(trace: Trace, plane: Plane, t: int | None) -> tuple[Plane, float | None]:

@@ -69,7 +69,7 @@ def _by_iterations(entries: list[Entry]) -> str:
 
 def _by_cost(entries: list[Entry]) -> str:
     t = min(trace.last for _, trace in entries)
-    costs = sorted(((name, float(trace.costs[t])) for name, trace in entries), key=lambda e: e[1])
+    costs = sorted(((name, trace.cost(t)) for name, trace in entries), key=lambda e: e[1])
     each = ", ".join(f"{printed(cost)} for {name}" for name, cost in _first_and_last(costs))
     return f"After {count(t, 'iteration')}, the cost is {each}."
 

@@ -80,16 +80,17 @@ class RunResults:
         return Pace.of(self._watched)
 
     def at_hand(self, cursor: int) -> int:
-        """`cursor` or, if a run would take long to make that iteration again, a checkpoint."""
+        """`cursor` or, if a run would take long to give that iteration, an earlier one."""
         for trace in self._watched:
             if trace.work_to(t := trace.at(cursor)) > QUICK_TO_RECALL:
-                return self.at_hand(int(trace.kept(np.array([t]))[0]))
+                return self.at_hand(int(trace.ready(np.array([t]))[0]))
         return cursor
 
     def recall(self, cursor: int) -> None:
-        """Make that iteration again where it was not kept, so that it is at hand."""
+        """Make and measure that iteration where it was not kept, so that it is at hand."""
         for trace in self._watched:
             trace.path[trace.at(cursor)]
+            trace.cost(trace.at(cursor))
 
     @property
     def _watched(self) -> list[Trace]:

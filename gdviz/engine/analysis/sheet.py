@@ -113,7 +113,7 @@ class Routes:
 
 def _along(trace: Trace, most: int) -> Indices:
     end, most = landmarks(trace)[-1], int(np.clip(most, 16, MAX_CANDIDATES))
-    return trace.kept(np.geomspace(1, end + 1, most).round().astype(int) - 1)
+    return trace.ready(np.geomspace(1, end + 1, most).round().astype(int) - 1)
 
 
 def _lengths(path: Floats) -> Floats:

@@ -20,6 +20,7 @@ def history_columns(trace: Trace) -> list[Column]:
 
     The parameters of a long run of a wide network would take gigabytes, and are left out.
     """
+    trace = trace.fully_measured()
     too_many = trace.thinned and np.prod(trace.path.shape) > MAX_IN_ONE_ARRAY
     extra = {"batch_cost": trace.batch_costs, "validation_cost": trace.validation_costs}
     return [
@@ -32,9 +33,9 @@ def history_columns(trace: Trace) -> list[Column]:
 
 @np.errstate(all="ignore")
 def plane_columns(trace: Trace, viewing: Viewing) -> list[Column]:
-    """Where the contour draws each kept iteration, its cost, and the cost that is shown there."""
+    """Where the contour draws each iteration at hand, its cost, and the cost shown there."""
     plane, objective = plane_for(trace, viewing), trace.landscape.objective
-    times = every_kept(trace)
+    times = trace.ready(every_kept(trace))
     places, shown = np.empty((len(times), 2)), trace.costs[times]
     for some in blocks(len(places), max(int(BLOCK_WORK / objective.work), 1)):
         report(some.start / len(places))

@@ -17,6 +17,7 @@ from gdviz.data.table import Table
 from gdviz.maths.losses import Loss
 from gdviz.maths.models import MODELS, Task
 from gdviz.maths.network import ACTIVATIONS, Network
+from gdviz.maths.speed.by_class import ByClassCost, worth_sorting
 from gdviz.maths.speed.fast_cost import FastCost, compressible
 from gdviz.maths.speed.network_cost import NetworkCost
 
@@ -86,7 +87,8 @@ class Dataset:
         return self._cost(loss, X, scaler.targets(training.y))
 
     def _cost(self, loss: Loss, X: Floats, Y: Floats) -> FastCost:
-        return (NetworkCost if self.network.hidden else FastCost)(self.network, loss, X, Y, len(Y))
+        kind = ByClassCost if worth_sorting(self.network, loss, X) else FastCost
+        return (NetworkCost if self.network.hidden else kind)(self.network, loss, X, Y, len(Y))
 
     def fastest(self, scaler: Scaler, loss: Loss) -> FastCost:
         """The same cost, from a few made-up rows where those can stand for the real ones."""

@@ -47,19 +47,23 @@ def checkpoint_numbers(plan: RunPlan) -> int:
     return 2 * size + memory + OVERHEAD
 
 
-def checkpoint_times(plan: RunPlan, last: int) -> Indices:
-    """As many as fit, and most near the start, where most happens.
+def spaced_times(last: int, density: int) -> Indices:
+    """Iterations as far as `last`, most of them near the start, where most happens.
 
-    The gaps are powers of 2, so that the runs of a race have checkpoints in common. Each
-    branch begins with one, so what lies between two is made by a single method.
+    The gaps are powers of 2, so that the runs of a race have iterations in common.
     """
+    widest, times = max(2 ** last.bit_length() // (16 * density), 1), list(range(FIRST_STEPS))
+    while times[-1] < last:
+        gap = 2 ** times[-1].bit_length() // (2 * density)
+        gap = min(max(gap, 1), widest)
+        times.append((times[-1] // gap + 1) * gap)
+    return np.array(times)
+
+
+def checkpoint_times(plan: RunPlan, last: int) -> Indices:
+    """As many as fit. Each branch begins with one, so a single method leads to the next."""
     for density in DENSITIES:
-        widest, times = max(2 ** last.bit_length() // (16 * density), 1), list(range(FIRST_STEPS))
-        while times[-1] < last:
-            gap = 2 ** times[-1].bit_length() // (2 * density)
-            gap = min(max(gap, 1), widest)
-            times.append((times[-1] // gap + 1) * gap)
-        if len(times) * checkpoint_numbers(plan) <= MAX_FOR_A_RUN:
+        if len(times := spaced_times(last, density)) * checkpoint_numbers(plan) <= MAX_FOR_A_RUN:
             break
     return np.union1d(times, [segment.first for segment in plan.segments])
 

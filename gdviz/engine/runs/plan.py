@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count, repeat
 from typing import Any
 
@@ -23,6 +23,8 @@ from gdviz.maths.optimum.answer import Optimum
 from gdviz.maths.schedules import SCHEDULES
 
 OPEN_ENDED = 1000  # iterations for a run that cannot expect to converge
+UNASKED_NUMBERS = 20_000_000  # in the path of a run with no set length
+CALL_WORK = 100_000  # what Python's own calls add to a step, counted in multiplications
 MAX_IN_BATCH = 10_000_000  # numbers in one array of a batched descent
 
 
@@ -72,8 +74,28 @@ class RunPlan:
 
     @property
     def work(self) -> float:
-        """About how long an iteration takes, in multiplications."""
+        """About how long an iteration takes on all the rows, in multiplications."""
         return self.segment.optimizer.work(self.landscape.objective)
+
+    @cached_property
+    def step_work(self) -> float:
+        """The same on the rows of its batch."""
+        if not (size := self.segment.batch_size):
+            return self.work
+        return self.segment.optimizer.work(self.landscape.batch(np.arange(size))) + CALL_WORK
+
+    @property
+    def batched(self) -> bool:
+        return any(segment.batch_size for segment in self.segments)
+
+    def epoch(self, segment: Segment) -> int:
+        """The iterations of one pass over the rows."""
+        return math.ceil(self.landscape.rows / (segment.batch_size or self.landscape.rows))
+
+    def open_ended(self, segment: Segment) -> int:
+        """The length of a run that cannot expect to converge: at least an epoch, if that fits."""
+        fits = UNASKED_NUMBERS // (1 if self.landscape.hidden else len(self.origin))
+        return max(OPEN_ENDED, min(self.epoch(segment), fits))
 
     def segment_at(self, t: int) -> Segment:
         return next(segment for segment in reversed(self.segments) if segment.first <= t)
@@ -111,7 +133,7 @@ class RunPlan:
 
     def span(self, segment: Segment) -> int:
         """The iterations over which a segment's schedule runs."""
-        return (self.iterations or OPEN_ENDED) - segment.since
+        return (self.iterations or self.open_ended(segment)) - segment.since
 
     def rate_factor(self, segment: Segment, t: int) -> float:
         schedule = SCHEDULES[segment.method.schedule]

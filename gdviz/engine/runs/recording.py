@@ -7,14 +7,16 @@ from itertools import islice
 
 import numpy as np
 
-from gdviz.common.arrays import Flags, Floats
+from gdviz.common.arrays import Flags, Floats, blocks
 from gdviz.common.errors import InputError
-from gdviz.common.progress import SLOW_WORK, interruptible, report
+from gdviz.common.progress import SLOW_WORK, interruptible, pause, report
 from gdviz.engine.runs.keeping import keeper_for, longer, read_only
-from gdviz.engine.runs.plan import OPEN_ENDED, RunPlan
+from gdviz.engine.runs.measuring import joined_costs, measured_times
+from gdviz.engine.runs.plan import OPEN_ENDED, UNASKED_NUMBERS, RunPlan
 from gdviz.engine.runs.status import WINDOW, levelled_off, status_of
-from gdviz.engine.runs.trace import Halt, Trace
+from gdviz.engine.runs.trace import Costs, Halt, Trace
 from gdviz.maths.iteration import Iteration
+from gdviz.maths.objective import Objective
 from gdviz.maths.optimum.answer import NoOptimum, Optimum
 from gdviz.maths.schedules import SCHEDULES
 
@@ -22,7 +24,6 @@ from gdviz.maths.schedules import SCHEDULES
 MAX_UNASKED = 100_000
 NETWORK_BUDGET = 10_000
 UNASKED_WORK = 3e10
-UNASKED_NUMBERS = 2e7
 FROZEN_FOR = 30  # iterations with no change at all
 LEAST_GAIN = 1e-12  # of one step, as a share of the first cost
 
@@ -61,11 +62,12 @@ def unasked_iterations(plan: RunPlan) -> int:
     """How far a run with no set length may go."""
     segment, size = plan.segment, plan.landscape.objective.size
     short = segment.batch_size or SCHEDULES[segment.method.schedule].ends
-    affordable = min(UNASKED_WORK / plan.work, UNASKED_NUMBERS / size)
+    affordable = min(UNASKED_WORK / plan.step_work, UNASKED_NUMBERS / size)
     usual = OPEN_ENDED if short else MAX_UNASKED
     if plan.landscape.hidden and not SCHEDULES[segment.method.schedule].ends:
         usual = NETWORK_BUDGET
-    return max(int(min(affordable, usual)), 10)
+    epoch = min(plan.epoch(segment), plan.open_ended(segment))
+    return max(int(min(affordable, usual)), epoch, 10)
 
 
 class _Recorder:
@@ -77,14 +79,16 @@ class _Recorder:
         self.plan, self.landscape, self.start = plan, plan.landscape, plan.start
         self.walk = plan.walk(self.start)
         self.most = plan.iterations if plan.iterations is not None else unasked_iterations(plan)
-        self.planned = self.most if plan.iterations is not None else min(self.most, OPEN_ENDED)
+        self.planned = min(self.most, plan.iterations or plan.open_ended(plan.segment))
+        self.measured = measured_times(plan, self.most)
+        self.asked: dict[int, Costs] = {}
+        work = plan.work if self.measured is None else plan.step_work
         # Fixed in advance, not by the clock, so that the same run rounds the same way.
-        self.chunk = int(np.clip(1e7 / plan.work, 1, 32 if plan.segment.batch_size else 128))
+        self.chunk = int(np.clip(1e7 / work, 1, 32 if plan.segment.batch_size else 128))
         self.kept = keeper_for(plan, self.planned, self.most)
         self.costs = np.empty(self.planned + 1)
         self.own_costs = np.empty_like(self.costs)
         self.validation_costs = np.empty_like(self.costs) if self.landscape.validation else None
-        self.batched = any(segment.batch_size for segment in plan.segments)
         self.filled = 0
         self.seconds = 0.0
         self.solution: Optimum | NoOptimum | None = None
@@ -106,10 +110,17 @@ class _Recorder:
         if self.spent:
             return
         began = time.perf_counter()
-        new = slice(self.filled, min(self.filled + self.chunk, self.planned + 1))
+        stop = self.filled + self.chunk
+        if self.measured is not None:
+            stop = int(self.measured[self.measured.searchsorted(self.filled)]) + 1
+        new = slice(self.filled, min(stop, self.planned + 1))
         if new.stop > len(self.costs):
             self._make_room(min(4 * len(self.costs), self.most + 1))
-        made = list(islice(self.walk, new.stop - new.start))
+        made: list[Iteration] = []
+        for part in blocks(new.stop - new.start, self.chunk):
+            if made:
+                pause.get()()
+            made += islice(self.walk, part.stop - part.start)
         thetas = np.concatenate([now.theta for now in made]).reshape(len(made), -1)
         self.kept.add(made, thetas)
         self._record_costs(new, made, thetas)
@@ -139,15 +150,22 @@ class _Recorder:
             self.validation_costs = longer(self.validation_costs, length)
 
     def _record_costs(self, new: slice, made: list[Iteration], thetas: Floats) -> None:
-        objective, validation = self.landscape.objective, self.landscape.validation
-        known = made[0].cost is not None and not self.batched
-        if known or self.batched:
+        if made[0].cost is not None or self.plan.batched:
             self.own_costs[new] = [
                 now.objective.cost(now.theta) if now.cost is None else now.cost for now in made
             ]
-        self.costs[new] = self.own_costs[new] if known else objective.cost(thetas)
-        if validation and self.validation_costs is not None:
-            self.validation_costs[new] = validation.cost(thetas)
+        if made[0].cost is not None and not self.plan.batched:
+            self.costs[new] = self.own_costs[new]
+        else:
+            self._measure(self.landscape.objective, self.costs, new, thetas)
+        if self.landscape.validation and self.validation_costs is not None:
+            self._measure(self.landscape.validation, self.validation_costs, new, thetas)
+
+    def _measure(self, objective: Objective, costs: Floats, new: slice, thetas: Floats) -> None:
+        if self.measured is None or len(thetas) == 1:
+            costs[new] = objective.cost(thetas)
+        else:
+            costs[new] = joined_costs(objective, costs[new.start - 1], thetas)
 
     def _keep_finite(self, new: slice, thetas: Floats) -> None:
         finite = np.isfinite(self.costs[new]) & np.isfinite(thetas).all(axis=1)
@@ -185,9 +203,9 @@ class _Recorder:
             return self.landscape.converged(path[span], gradients[span], self.start)
         times = range(span.start, span.stop)
         may_stop = self.plan.iterations is None  # a run that goes on may leave its level again
+        due = range(0, span.stop, WINDOW) if self.measured is None else set(self.measured.tolist())
         looks = (
-            may_stop and t % WINDOW == 0 and levelled_off(self.costs[: t + 1], self.plan)
-            for t in times
+            may_stop and t in due and levelled_off(self.costs[: t + 1], self.plan) for t in times
         )
         return np.fromiter(looks, bool)
 
@@ -203,17 +221,24 @@ class _Recorder:
     def trace(self) -> Trace:
         filled, validation = self.filled, self.validation_costs
         path, gradients, memories = self.kept.first(filled)
-        return Trace(
+        trace = Trace(
             self.plan,
             path,
             gradients,
             memories,
             read_only(self.costs, filled),
-            read_only(self.own_costs, filled) if self.batched else None,
+            read_only(self.own_costs, filled) if self.plan.batched else None,
             None if validation is None else read_only(validation, filled),
             self.planned,
             self.seconds,
             self.solution,
             self.converged_at,
             self.halted,
+            measured=self.measured,
+            asked=self.asked,
         )
+        if not trace.is_measured(trace.last):  # it has ended between two measured iterations
+            self.costs[trace.last] = trace.cost(trace.last)
+            if validation is not None:
+                validation[trace.last] = trace.validation_cost(trace.last)
+        return trace

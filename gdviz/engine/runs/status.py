@@ -1,5 +1,6 @@
 """How a run ended."""
 
+import math
 from typing import cast
 
 import numpy as np
@@ -26,6 +27,7 @@ def levelled_off(costs: Floats, plan: RunPlan) -> bool:
     blind = _blind_cost(plan) or costs[0]
     span = LEVEL_FOR * (1 if costs[-1] < LEARNED * blind else PATIENCE)
     span //= 10 if plan.segment.uses_curvature else 1  # whose steps go much further
+    span = max(span, 5 * math.ceil(plan.epoch(plan.segment) / 5))
     if len(costs) - plan.segment.first <= span:
         return False
     means = costs[-span:].reshape(5, -1).mean(axis=1)
@@ -48,9 +50,11 @@ def tail(trace: Trace) -> Indices:
     """The last tenth of the iterations. Judged on those, a steady cycle keeps one verdict."""
     length = min(max(trace.last // 10, MIN_TAIL), trace.last)
     times = np.arange(trace.last - length + 1, trace.last + 1)
-    if trace.batch_costs is None or length <= MAX_SAMPLED:
+    if trace.measured is not None:
+        times = np.union1d(np.intersect1d(times, trace.measured), times[-1:])
+    if trace.batch_costs is None or len(times) <= MAX_SAMPLED:
         return times
-    return np.linspace(times[0], times[-1], MAX_SAMPLED).round().astype(int)
+    return times[np.linspace(0, len(times) - 1, MAX_SAMPLED).round().astype(int)]
 
 
 @np.errstate(all="ignore")

@@ -116,5 +116,5 @@ def _label(state: State, *, with_costs: bool) -> Headline:
     results, t = state.results, state.selected_t
     text, trace = results.titles[results.experiment.run.colour], results.trace
     if with_costs and trace.validation_costs is not None:
-        text += f" · validation cost {printed(trace.validation_costs[t], 3)}"
+        text += f" · validation cost {printed(trace.validation_cost(t), 3)}"
     return Headline(text, colour=state.colour)

@@ -166,7 +166,7 @@ class CostView(Chart):
 
     def _reading(self) -> str:
         trace, t = self.state.results.trace, self.state.selected_t
-        text = f"cost J = {printed(trace.costs[t], padded=True)}"
+        text = f"cost J = {printed(trace.cost(t), padded=True)}"
         rows = trace.plan.rows_processed(t)
         if self.clock.counting == "rows":
             return f"{text} after {count(rows, 'row')}"

@@ -58,7 +58,7 @@ class SlopeView(View):
         # Once the run has left, the curve stays with the last hop in the picture.
         points, complete = curve.points(trace, trace.path[min(t, climb[-1]) if climb else t])
         canvas.line(points, theme.link, 2)
-        here = np.array([trace.path[t, curve.j], trace.costs[t]])
+        here = np.array([trace.path[t, curve.j], trace.cost(t)])
         slope = float(trace.slope(t) @ curve.way)
         # Hops leave through the top.
         corner, side = (canvas.rect.bottomRight(), -1) if climb else (canvas.rect.topRight(), 1)

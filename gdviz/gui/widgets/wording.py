@@ -56,6 +56,6 @@ def moment_line(state: State) -> str:
     if state.hides("cost") or state.hides("equation"):
         return f"Iteration {t:,}."
     named = zip(trace.landscape.names[:MAX_NAMED], trace.path[t], strict=False)
-    values = [f"cost J = {printed(trace.costs[t])}", *(f"{n} = {printed(v)}" for n, v in named)]
+    values = [f"cost J = {printed(trace.cost(t))}", *(f"{n} = {printed(v)}" for n, v in named)]
     more = ", …" if trace.path.shape[1] > MAX_NAMED else "."
     return f"Iteration {t:,}: {', '.join(values)}{more}"

@@ -33,7 +33,7 @@ class LogLoss(Loss):
 
     def total_and_gradient(self, Z: Floats, Y: Floats) -> tuple[Floats, Floats]:
         sign = 1 - 2 * Y
-        total, dZ = softplus_total(sign * Z)
-        dZ /= 1 + dZ
+        total, dZ, one_plus = softplus_total(sign * Z)
+        dZ /= one_plus
         dZ *= sign
         return total, dZ

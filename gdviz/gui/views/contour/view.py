@@ -9,11 +9,10 @@ from PySide6.QtGui import QHideEvent, QMouseEvent
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
 from gdviz.common.number_style import printed
-from gdviz.engine.analysis.comparing import same_cost
 from gdviz.engine.analysis.course import affordable, anchor_of, hops, last_drawn, opening
 from gdviz.engine.analysis.framing import first_view
 from gdviz.engine.analysis.penalty_shape import has_shape, on_two_weights
-from gdviz.engine.analysis.plane import slice_at
+from gdviz.engine.analysis.plane import has_costs, slice_at
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out, stretch_of
 from gdviz.gui.plotting.layers import Trail
@@ -223,9 +222,7 @@ class ContourView(View):
         if (last := min(last, (crowds and hops(trace).stop) or last_drawn(trace))) <= first:
             return
         most = 6000 if first < MAX_DOTS else 1000
-        if self.plane.levelling and not same_cost(
-            trace.landscape, self.state.results.trace.landscape
-        ):
+        if self.plane.levelling and not has_costs(trace, self.state.results.trace):
             most = min(most, 300)  # each needs its cost on the selected run's landscape
         points = places(self.state, self.plane, trace, stretch_of(trace, first, last, most))
         # Each dot is one step, so a path that skips early steps has none.

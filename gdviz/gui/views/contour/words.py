@@ -67,7 +67,7 @@ def two_costs(state: State, plane: Plane, cost_at: Callable[[Floats], tuple[floa
     trace, t = state.results.trace, state.selected_t
     if trace.path.shape[1] <= 2 or state.viewing.follow or (plane.faithful and not plane.sheet):
         return ""
-    cost, (beneath, exact) = trace.costs[t], cost_at(plane.project(trace.path[t]))
+    cost, (beneath, exact) = trace.cost(t), cost_at(plane.project(trace.path[t]))
     unseen = not abs(cost - beneath) > 0.02 * trace.costs[0]
     if plane.sheet and (unseen or cost / MAX_ERROR < beneath < cost * MAX_ERROR):
         return ""
