@@ -41,7 +41,7 @@ def whole_fit(m, n, model, iterations):
 def sweep():
     """200 rates, and one run."""
     plan = gdviz.fit(*data(10_000, 5, "linear"), iterations=1000).trace.plan
-    return best(lambda: sweep_rates(plan)), best(lambda: finish(plan))
+    return best(lambda: list(sweep_rates(plan))), best(lambda: finish(plan))
 
 
 @single_threaded_blas()

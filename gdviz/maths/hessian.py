@@ -23,6 +23,8 @@ def hessian(cost: "ModelCost", theta: Floats, basis: Floats | None = None) -> Fl
     own = np.diag(penalty) if basis is None else (basis.T * penalty) @ basis
     r = len(own)
     H = np.tile(np.kron(np.eye(classes), own), (*batch, 1, 1))
+    if cost.sparse and not batch:
+        return H + _from_grams(cost, theta, basis) / cost.m
     for rows in blocks(len(cost.Y), min(BLOCK * classes * r // H.size, 1 << 15)):
         pause.get()()
         part = cost.subset(rows)
@@ -36,6 +38,18 @@ def hessian(cost: "ModelCost", theta: Floats, basis: Floats | None = None) -> Fl
     return H
 
 
+def _from_grams(cost: "ModelCost", theta: Floats, basis: Floats | None) -> Floats:
+    diagonal, outer = cost.loss.curvature(cost.scores(theta), cost.Y)
+
+    def block(j: int, k: int) -> Floats:
+        pause.get()()
+        gram = cost.gram(diagonal[j] * (j == k) - (0 if outer is None else outer[j] * outer[k]))
+        return gram if basis is None else basis.T @ gram @ basis
+
+    classes = range(len(diagonal))
+    return np.block([[block(j, k) for k in classes] for j in classes])
+
+
 def hessian_operator(cost: "ModelCost", theta: Floats) -> "LinearOperator[np.float64]":
     """The Hessian as a function only, for where the matrix would be too large."""
     from scipy.sparse.linalg import LinearOperator
@@ -44,9 +58,9 @@ def hessian_operator(cost: "ModelCost", theta: Floats) -> "LinearOperator[np.flo
 
     def times(vector: Floats) -> Floats:
         V = vector.reshape(len(diagonal), -1)
-        moves = V @ cost.X
+        moves = V @ cost.operand
         bends = diagonal * moves - (0 if outer is None else outer * (outer * moves).sum(axis=0))
-        return np.ravel(bends @ cost.X.T / cost.m + cost.feature_penalty * V)
+        return np.ravel(bends @ cost.operand.mT / cost.m + cost.feature_penalty * V)
 
     return LinearOperator((cost.size, cost.size), times, dtype=np.float64)
 
@@ -58,11 +72,11 @@ def bounding_eigenvalues(cost: "ModelCost") -> Floats:
     """
     X, penalty, factor = cost.X, cost.feature_penalty, cost.loss.max_curvature / cost.m
     if len(X) <= min(MAX_DECOMPOSED, 10 * len(cost.Y) + 100):
-        bound = X @ X.T * factor + np.diag(penalty)
+        bound = cost.gram() * factor + np.diag(penalty)
     elif len(cost.Y) <= MAX_DECOMPOSED and not penalty.any():
         bound = X.T @ X * factor
     else:
-        return _largest_eigenvalue(X, penalty, factor)
+        return _largest_eigenvalue(cost.operand, penalty, factor)
     if not np.isfinite(bound).all():
         return np.array([np.inf])
     values = np.linalg.eigvalsh(bound)
@@ -74,8 +88,8 @@ def _largest_eigenvalue(X: Floats, penalty: Floats, factor: float) -> Floats:
 
     def times(v: Floats) -> Floats:
         pause.get()()
-        return X @ (v @ X) * factor + penalty * v
+        return v @ X @ X.mT * factor + penalty * v
 
-    bound = LinearOperator((len(X), len(X)), times, dtype=np.float64)
-    guess = np.random.default_rng(0).random(len(X))
+    bound = LinearOperator((len(penalty), len(penalty)), times, dtype=np.float64)
+    guess = np.random.default_rng(0).random(len(penalty))
     return eigsh(bound, k=1, v0=guess, tol=1e-9, return_eigenvectors=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 
@@ -28,6 +28,7 @@ class ModelCost(Objective):
     Y: Floats
     m: int  # the examples that X stands for, which after compressing is more than it has
     penalty: Penalty = NO_PENALTY
+    sparse: ClassVar[bool] = False  # whether `gram` is far quicker than a product with X
 
     @cached_property
     def size(self) -> int:  # type: ignore[override]
@@ -41,6 +42,15 @@ class ModelCost(Objective):
     def _passes(self) -> tuple[Network, Floats]:
         """The network that runs, and the rows of X that it reads."""
         return self.network, self.X[: self.network.inputs]
+
+    @property
+    def operand(self) -> Floats:
+        """X, for the right of `@` only."""
+        return self.X
+
+    def gram(self, weights: Floats | None = None) -> Floats:
+        """X Xᵀ, with a weight for each example."""
+        return (self.X if weights is None else self.X * weights) @ self.X.T
 
     @cached_property
     def _m(self) -> Floats:

@@ -56,7 +56,7 @@ def test_axes_are_free_where_equal_ones_would_show_a_sliver():
 def test_a_sweep_is_its_single_runs():
     options = {"example": "homes", "optimizer": "momentum", "iterations": 30}
     plan = gdviz.fit(**options).trace.plan
-    line, grid = sweep_rates(plan), sweep_momentum(plan)
+    (line,), (grid,) = sweep_rates(plan), sweep_momentum(plan)
     assert len(line.rates) == 200 and line.rates[0] < plan.stable_rate < line.rates[-1]
     for i in (0, 90, 199):
         assert line.costs[i] == pytest.approx(gdviz.fit(**options, lr=line.rates[i]).cost)

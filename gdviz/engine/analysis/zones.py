@@ -16,8 +16,8 @@ from gdviz.common.progress import pause
 from gdviz.engine.analysis.findings.of_speed import oscillating, slow
 from gdviz.engine.runs.plan import RunPlan
 from gdviz.engine.runs.planning import automatic_rate
-from gdviz.engine.runs.rates import MIN_ROWS
 from gdviz.engine.runs.recording import descend
+from gdviz.engine.runs.sampling import on_a_sample
 from gdviz.engine.runs.status import status_of, tail
 from gdviz.engine.runs.trace import Trace
 
@@ -48,7 +48,7 @@ def rate_zones(plan: RunPlan) -> tuple[Zone, ...]:
     """
     if plan.landscape.hidden:  # a short trial says too little about how a network's run ends
         return ()
-    automatic, sample = automatic_rate(plan), _on_a_sample(plan)
+    automatic, sample = automatic_rate(plan), on_a_sample(plan, SAMPLED_WORK, MIN_SAMPLE)
     if sample.landscape.objective.work > MAX_WORK or not 1e-290 < automatic < 1e290:
         return ()
     trials = _Trials(sample)
@@ -75,21 +75,6 @@ def _sharp_limit(plan: RunPlan) -> float | None:
     """On a perfect bowl, theory says exactly where a constant rate blows up."""
     exact = plan.landscape.constant_curvature and plan.segment.method.schedule == "constant"
     return plan.stable_rate if exact else None
-
-
-def _on_a_sample(plan: RunPlan) -> RunPlan:
-    landscape = plan.landscape
-    if not landscape.design or landscape.objective.work <= SAMPLED_WORK:
-        return plan
-    if len(landscape.data.objective.Y) < landscape.rows:  # compressed, so fewer rows gain nothing
-        return plan
-    rows = max(
-        int(landscape.rows * SAMPLED_WORK / landscape.objective.work),
-        MIN_SAMPLE,
-        MIN_ROWS * landscape.objective.size,
-        *(MIN_ROWS * (segment.batch_size or 0) for segment in plan.segments),
-    )
-    return replace(plan, landscape=landscape.data.subsample(rows))
 
 
 def _edge(holds: Callable[[float], bool], rate: float, factor: float) -> float:

@@ -96,7 +96,8 @@ class DataLandscape(Landscape):
         """Nearly the same landscape, from at most so many rows."""
         if (share := rows / self.rows) >= 1:
             return self
-        problem = replace(self.problem, l1=share * self.problem.l1, l2=share * self.problem.l2)
+        l1, l2 = share * self.problem.l1, share * self.problem.l2
+        problem = replace(self.problem, l1=l1, l2=l2, delta=self.delta)
         return type(self)(self.dataset.subsample(rows), problem)
 
     def scaler_for(self, scale: str) -> Scaler:

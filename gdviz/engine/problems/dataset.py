@@ -20,8 +20,11 @@ from gdviz.maths.network import ACTIVATIONS, Network
 from gdviz.maths.speed.by_class import ByClassCost, worth_sorting
 from gdviz.maths.speed.fast_cost import FastCost, compressible
 from gdviz.maths.speed.network_cost import NetworkCost
+from gdviz.maths.speed.sparse import SparseCost
 
 MAX_NETWORK = 1_000_000  # parameters
+SPARSE = 10  # multiplications that take as long as one in a sparse matrix
+LARGE = 1_000_000  # numbers in a matrix
 SAMPLE = 2000  # rows from which a loss may take its settings
 
 
@@ -87,12 +90,29 @@ class Dataset:
         return self._cost(loss, X, scaler.targets(training.y))
 
     def _cost(self, loss: Loss, X: Floats, Y: Floats) -> FastCost:
-        kind = ByClassCost if worth_sorting(self.network, loss, X) else FastCost
-        return (NetworkCost if self.network.hidden else kind)(self.network, loss, X, Y, len(Y))
+        kind = FastCost
+        if self.network.hidden:
+            kind = NetworkCost
+        elif self._sparse:
+            kind = SparseCost
+        elif worth_sorting(self.network, loss, X):
+            kind = ByClassCost
+        return kind(self.network, loss, X, Y, len(Y))
+
+    @property
+    def _sparse(self) -> bool:
+        """Whether the features are mostly the levels of a few categories."""
+        terms = self.design.terms
+        filled = len({term.inputs if term.level is not None else term for term in terms})
+        return len(terms) > SPARSE * (filled + 2) and len(terms) * self.design.stats.m > LARGE
+
+    def _compressible(self, loss: Loss, rows: int) -> bool:
+        quicker_sparse = self._sparse and self.network.size**2 > SPARSE * rows
+        return compressible(self.network, loss, rows) and not quicker_sparse
 
     def fastest(self, scaler: Scaler, loss: Loss) -> FastCost:
         """The same cost, from a few made-up rows where those can stand for the real ones."""
-        if not compressible(self.network, loss, self.design.stats.m):
+        if not self._compressible(loss, self.design.stats.m):
             return self.by_rows(scaler, loss)
         self._compressed = self._compressed or self.by_rows(self.standard, loss).compressed()
         to_standard = scaler.convert(np.eye(self.network.size), self.standard)
@@ -102,7 +122,7 @@ class Dataset:
         if (held := self.design.validation) is None:
             return None
         cost = self._cost(loss, scaler.matrix(held.X), scaler.targets(held.y))
-        return cost.compressed() if compressible(self.network, loss, cost.m) else cost
+        return cost.compressed() if self._compressible(loss, cost.m) else cost
 
 
 def _require_size(network: Network) -> None:

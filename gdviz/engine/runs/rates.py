@@ -18,6 +18,7 @@ from gdviz.common.progress import SLOW_WORK, interruptible, pause
 from gdviz.engine.experiment.method import Method
 from gdviz.engine.problems.landscape import TOLERANCE, Landscape
 from gdviz.engine.runs.plan import RunPlan, Segment
+from gdviz.engine.runs.sampling import MIN_ROWS
 from gdviz.maths.iteration import Iteration
 from gdviz.maths.objective import Objective
 
@@ -25,7 +26,6 @@ POWERS = np.arange(-4, 12) / 5  # the rates on trial are the first guess times 1
 MAX_FACTOR = 100  # the last rate only shows that the one before it is safe
 LOOKS = np.r_[:5, 5:201:5]  # when the cost is read; an odd gap sees both sides of a zigzag
 MAX_WORK = 3e4  # of one gradient, which keeps a trial to some tens of milliseconds
-MIN_ROWS = 10  # for each parameter; a smaller sample is another problem, often a separable one
 ARRIVED = TOLERANCE**2  # of the fall in cost, which goes as distance squared
 MAX_JITTER = 5e-5  # of the fall in cost
 MAX_SWING = 1e-3  # of the fall in cost

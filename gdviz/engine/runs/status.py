@@ -54,7 +54,7 @@ def tail(trace: Trace) -> Indices:
         times = np.union1d(np.intersect1d(times, trace.measured), times[-1:])
     if trace.batch_costs is None or len(times) <= MAX_SAMPLED:
         return times
-    return times[np.linspace(0, len(times) - 1, MAX_SAMPLED).round().astype(int)]
+    return np.asarray(times[np.linspace(0, len(times) - 1, MAX_SAMPLED).round().astype(int)])
 
 
 @np.errstate(all="ignore")

@@ -1,5 +1,6 @@
 """Many learning rates as one batched descent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from gdviz.common.progress import report
 from gdviz.engine.experiment.experiment import Experiment
 from gdviz.engine.runs.plan import RunPlan
 from gdviz.engine.runs.rates import MAX_FACTOR, descend_at_rates, first_guess
+from gdviz.engine.runs.sampling import on_a_sample, sample_size
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.optimizers import Optimizer
 
@@ -17,6 +19,10 @@ RATES = 200
 MAP_SIDE = 48
 USUAL_ITERATIONS = 100  # for a run with no set length
 LONGEST_TUNING = 1000
+FIRST_WORK = 8e8  # of a sweep on a sample: a fifth of a second
+WORTH_SAMPLING = 4  # times as many rows as the sample has
+MIN_SAMPLE = 200  # rows
+NEAR_BEST = np.geomspace(0.6, 1.15, 6)  # times a sample's best rate, which may be a little too bold
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +32,7 @@ class RateSweep:
     costs: Floats  # after `iterations`; infinite where the run overflowed
     iterations: int
     arrivals: Floats  # about when each converged; infinite if it did not
+    sample: int | None = None  # the rows that it used, if not all
 
     @property
     def best(self) -> tuple[int, ...]:
@@ -34,21 +41,43 @@ class RateSweep:
         return tuple(map(int, np.unravel_index(score.argmin(), score.shape)))
 
 
-def sweep_rates(plan: RunPlan) -> RateSweep:
-    """The final cost at 200 rates around those that suit the plan's optimizer."""
+def sweep_rates(plan: RunPlan) -> Iterator[RateSweep]:
+    """The final cost at 200 rates around those that suit the plan's optimizer.
+
+    On long data, a sweep on a sample comes first.
+    """
     rates = _rates(plan, RATES)
-    return RateSweep(rates, None, *_run(plan, rates))
+    for one in _stages(plan, RATES):
+        yield RateSweep(rates, None, *_run(one, rates, _length(one)), _sample_of(one, plan))
 
 
-def sweep_momentum(plan: RunPlan) -> RateSweep:
-    """The final cost for each rate and momentum; by the momentum optimizer if this one has none."""
+def sweep_momentum(plan: RunPlan) -> Iterator[RateSweep]:
+    """The same for each rate and momentum; by the momentum optimizer if this one has none."""
     if not (name := momentum_setting(plan.segment.optimizer)):
         method = plan.segment.method.changed(optimizer="momentum")
         segment = replace(plan.segment, method=method, since=plan.segment.first)
-        return sweep_momentum(replace(plan, segments=(*plan.segments[:-1], segment)))
+        plan, name = replace(plan, segments=(*plan.segments[:-1], segment)), "beta"
     rates, momenta = _rates(plan, MAP_SIDE), np.linspace(0, 0.99, MAP_SIDE)
     rate, momentum = np.meshgrid(rates, momenta)
-    return RateSweep(rates, momenta, *_run(plan, rate, **{name: momentum.reshape(-1, 1)}))
+    for one in _stages(plan, rate.size):
+        found = _run(one, rate, _length(one), **{name: momentum.reshape(-1, 1)})
+        yield RateSweep(rates, momenta, *found, _sample_of(one, plan))
+
+
+def _stages(plan: RunPlan, members: int) -> list[RunPlan]:
+    work = FIRST_WORK / (members * (_length(plan) + 1))
+    rows = sample_size(plan, work, MIN_SAMPLE)
+    if rows is None or WORTH_SAMPLING * rows > plan.landscape.rows or plan.segment.batch_size:
+        return [plan]
+    return [on_a_sample(plan, work, MIN_SAMPLE), plan]
+
+
+def _sample_of(stage: RunPlan, plan: RunPlan) -> int | None:
+    return None if stage is plan else stage.landscape.rows
+
+
+def _length(plan: RunPlan) -> int:
+    return plan.segment.first + USUAL_ITERATIONS if plan.iterations is None else plan.iterations
 
 
 def momentum_setting(optimizer: Optimizer) -> str | None:
@@ -60,12 +89,22 @@ def tuned(experiment: Experiment, traces: tuple[Trace, ...]) -> Experiment:
     for index, trace in enumerate(traces):
         plan = trace.plan
         horizon = plan.segment.first + min(max(trace.last, USUAL_ITERATIONS), LONGEST_TUNING)
-        sweep = sweep_rates(replace(plan, iterations=plan.iterations or horizon))
+        sweep = _tuning(replace(plan, iterations=plan.iterations or horizon))
         stands = trace.status == "converged" and (trace.converged_at or 0) <= sweep.arrivals.min()
         lr = plan.segment.lr if stands else float(sweep.rates[sweep.best])
         method = experiment.runs[index].method.changed(lr=lr)
         experiment = experiment.with_run(index, method=method)
     return experiment
+
+
+def _tuning(plan: RunPlan) -> RateSweep:
+    """A sample only narrows the choice. All the rows decide."""
+    sweep = next(sweep_rates(plan))
+    if sweep.sample is None:
+        return sweep
+    rates = np.array([round_down(rate, 3) for rate in sweep.rates[sweep.best] * NEAR_BEST])
+    enough = int(min(2 * sweep.arrivals.min() + 10, sweep.iterations))
+    return RateSweep(rates, None, *_run(plan, rates, enough))
 
 
 def rate_range(plan: RunPlan) -> tuple[float, float]:
@@ -81,9 +120,10 @@ def _rates(plan: RunPlan, count: int) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _run(plan: RunPlan, rates: Floats, **settings: Floats) -> tuple[Floats, int, Floats]:
+def _run(
+    plan: RunPlan, rates: Floats, total: int, **settings: Floats
+) -> tuple[Floats, int, Floats]:
     landscape, start = plan.landscape, plan.start
-    total = plan.segment.first + USUAL_ITERATIONS if plan.iterations is None else plan.iterations
     plan.require_room(rates.size)
     arrivals = np.full(rates.size, np.inf)
     for now in descend_at_rates(plan, landscape.objective, rates, _looks(total), **settings):

@@ -61,7 +61,7 @@ def _over_hessian(cost: ModelCost, theta: Floats, g: Floats, basis: Floats | Non
     H = hessian(cost, theta, basis)
     if len(G) > 1:  # moving all the classes' scores together is no way down
         H += np.kron(np.full((len(G), len(G)), 1 / len(G)), np.eye(basis.shape[1])) * H.max()
-        # Far quicker than least squares, which matters with K times as many parameters.
+    if len(G) > 1 or cost.sparse:  # many parameters, and this is far quicker than least squares
         solved = np.linalg.solve(H + 1e-15 * H.max() * np.eye(len(H)), (G @ basis).ravel())
     else:
         solved = np.linalg.lstsq(H, (G @ basis)[0], 1e-15)[0]

@@ -17,6 +17,7 @@ MAX_WORK = 2e11  # multiplications in one factorisation
 MAX_RANK = 3000
 MAX_NUMBERS = 3e7  # in one factor, of which several are held at once
 RANK_TOLERANCE = 1e-13
+ROUND = 1e-7  # the smallest curvature over the largest
 MANY = 500  # rows and parameters, from which a Hessian is quicker to apply than to build
 
 
@@ -56,6 +57,11 @@ def minimise(cost: ModelCost, noise: Floats | float = 0) -> Optimum | NoOptimum:
 
 def _whitening(cost: ModelCost, noise: Floats | float) -> Floats:
     """Mixes of the rows of X that can lower the cost, scaled to make the bowl round."""
+    if cost.sparse and len(cost.X) <= MAX_RANK:
+        squares, directions = np.linalg.eigh(cost.gram() / cost.m + np.diag(cost.feature_penalty))
+        # Squaring loses half the digits, so this shortcut is only for a bowl that is fairly round.
+        if squares[0] > max(ROUND * squares[-1], float(np.sum(noise)) ** 2):
+            return np.asarray(directions / np.sqrt(squares))
     X, penalty = compress(cost.X, cost.Y)[0], cost.feature_penalty
     if not cost.penalty:
         directions, sizes, _ = np.linalg.svd(X / np.sqrt(cost.m), full_matrices=False)

@@ -33,7 +33,7 @@ _copies: WeakValueDictionary[int, _Sorted] = WeakValueDictionary()  # shared bet
 
 
 def worth_sorting(network: Network, loss: Loss, X: Floats) -> bool:
-    if network.hidden or MODELS[loss.model].task is Task.NUMBER:
+    if MODELS[loss.model].task is Task.NUMBER:
         return False
     classes = max(network.outputs, 2)
     fits = X.size <= MAX_COPIED and classes <= MAX_CLASSES
@@ -56,9 +56,7 @@ class ByClassCost(FastCost):
         return [np.delete(scores, k, axis=0) - own for k, own in enumerate(scores)]
 
     def subset(self, rows: Indices | slice) -> FastCost:  # type: ignore[override]
-        """Rows that are used once are not worth sorting."""
-        Y = self.Y[rows]
-        return FastCost(self.network, self.loss, self.X[:, rows], Y, len(Y), self.penalty)
+        return self.plain_subset(rows)
 
     def cost(self, theta: Floats) -> Floats:
         return self._total(theta, slopes=False)[..., 0] + self.penalty.value(theta)

@@ -1,12 +1,10 @@
 """A model's cost, by the quickest way that gives the same numbers."""
 
-from dataclasses import replace
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
-from gdviz.common.arrays import Floats
+from gdviz.common.arrays import Floats, Indices
 from gdviz.maths import descent
 from gdviz.maths.losses import Loss
 from gdviz.maths.model_cost import ModelCost, Share
@@ -68,9 +66,14 @@ class FastCost(ModelCost):
             self.cost_and_gradient(theta) if self.work >= COSTLY else (None, self.gradient(theta))
         )
 
-    def compressed(self) -> Self:
+    def plain_subset(self, rows: Indices | slice) -> "FastCost":
+        """For a subclass that rearranges its rows. Those used only once are not worth that."""
+        Y = self.Y[rows]
+        return FastCost(self.network, self.loss, self.X[:, rows], Y, len(Y), self.penalty)
+
+    def compressed(self) -> "FastCost":
         X, Y = compress(self.X, self.Y)
-        return replace(self, X=X, Y=Y)
+        return FastCost(self.network, self.loss, X, Y, self.m, self.penalty)
 
     @property
     def sketch_work(self) -> float:

@@ -131,7 +131,7 @@ class ParabolaView(View):
         here = self._places(trace, state.selected_t)
         warning = "The run has left the picture" if canvas.spot(here) is None else ""
         top = paint_captions(
-            canvas, [*plane_notes(state, "Curve"), warning, self._swarm_layer.caption]
+            canvas, [*plane_notes(state, "Curve"), warning, *self._swarm_layer.captions]
         )
         if trace.optimum:
             canvas.star(star := np.append(trace.optimum.theta, trace.optimum.cost))

@@ -38,7 +38,12 @@ class SwarmLayer:
         return unfinished
 
     @property
-    def caption(self) -> str:
+    def captions(self) -> list[str]:
+        rows = self.swarm and self.swarm.sample
+        return [self._status, f"The swarm uses a sample of {rows:,} rows" if rows else ""]
+
+    @property
+    def _status(self) -> str:
         if self.swarm and self.swarm.fates is not None:
             starts, lost = len(self.swarm.fates), int((self.swarm.fates == LOST).sum())
             return f"{starts:,} starts, coloured by where they end" + (

@@ -256,7 +256,7 @@ class ContourView(View):
             *self._notes,
             unequal,
         )
-        return [*notes, self._warning(), self._swarm_layer.caption]
+        return [*notes, self._warning(), *self._swarm_layer.captions]
 
     def _cost_at(self, place: Floats) -> str:
         return words.cost_line(*self._contour_layer.cost_at(place))

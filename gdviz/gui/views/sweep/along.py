@@ -51,7 +51,7 @@ class AlongValues(Picture):
     margin = 20
 
     def __init__(self, sweep: Sweep) -> None:
-        self.sweep = sweep
+        self.sweep, self.finished = sweep, sweep.finished
         self.conclusion = conclude(sweep) if sweep.finished else Conclusion("")
         self.headline = Headline(self.conclusion.headline, "\n".join(self.conclusion.details))
         self.places, self._across = _axis(sweep)

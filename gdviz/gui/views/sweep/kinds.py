@@ -66,9 +66,9 @@ class Kind:
         """Ever fuller. This is slow, and touches no widget."""
         plan, first = results.trace.plan, float(results.trace.costs[0])
         if self.mapped:
-            yield MomentumMap(sweep_momentum(plan), first)
+            yield from (MomentumMap(sweep, first) for sweep in sweep_momentum(plan))
         elif self.of_rates:
-            yield RateCurve(sweep_rates(plan), first)
+            yield from (RateCurve(sweep, first) for sweep in sweep_rates(plan))
         else:
             sweeps = sweeping(self._run(results), self.setting, None, [plan], done)
             yield from map(WeightPaths if self.paths else CostCurves, sweeps)

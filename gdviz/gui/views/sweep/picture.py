@@ -24,6 +24,8 @@ class Picture(ABC):
     frame: Frame
     headline: Headline
     margin = 0  # pixels above and below the frame, for labels
+    finished = True  # or a fuller one will follow
+    sample: int | None = None  # the rows behind it, if not all
 
     @abstractmethod
     def paint(self, canvas: Canvas, state: State) -> None: ...

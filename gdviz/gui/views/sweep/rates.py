@@ -44,6 +44,7 @@ class RateCurve(Picture):
     def __init__(self, sweep: RateSweep, first: float) -> None:
         """`first` is the cost at the start."""
         self.sweep, self._rates = sweep, np.log10(sweep.rates)
+        self.sample, self.finished = sweep.sample, not sweep.sample
         log = bool((sweep.costs >= 0).all())
         costs = np.append(sweep.costs, first)
         heights = np.log10(costs.clip(1e-16 * first, 1e300)) if log else costs.clip(-1e12, 1e12)
@@ -82,6 +83,7 @@ class MomentumMap(Picture):
     def __init__(self, sweep: RateSweep, first: float) -> None:
         assert sweep.momenta is not None
         self.sweep, self._first = sweep, first
+        self.sample, self.finished = sweep.sample, not sweep.sample
         self._rates, self._momenta = np.log10(sweep.rates), sweep.momenta
         ends = np.column_stack([self._rates[[0, -1]], self._momenta[[0, -1]]])
         self.frame = Frame(

@@ -117,12 +117,12 @@ class SweepView(View):
     def _take(self, picture: Picture) -> None:
         self.picture, self.about = picture, picture.about
         self._frame_picture()
-        if (sweep := self.sweep) and not sweep.finished:
+        if not picture.finished:
             return
         self._say("")
         self.setAccessibleDescription(self.summary())
         self._make_offer()
-        if sweep and sweep.of_problem and not self.kind.paths:
+        if (sweep := self.sweep) and sweep.of_problem and not self.kind.paths:
             self._offer_what_is_missing(sweep)
 
     def _offer_what_is_missing(self, sweep: Sweep) -> None:
@@ -169,6 +169,8 @@ class SweepView(View):
     def headline(self) -> Headline:
         if self.picture is None:
             return Headline("")
+        if rows := self.picture.sample:
+            return Headline(f"A first look, from a sample of {rows:,} rows. {self._status}")
         if self._status:
             return Headline(self._status)
         if (place := self.pointed) is not None:
