@@ -7,20 +7,36 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from importlib import import_module
+from typing import cast
 
 import click
 
-from gdviz.cli import check, export, fit, inspect, sweep, window
 from gdviz.common.errors import InputError, as_refusal
+from gdviz.common.garbage import collector_paused
 from gdviz.common.progress import LONG_WORK
 from gdviz.common.terminal import SPELL_OUT, printable
+
+MODULES = {name: name for name in ("fit", "sweep", "inspect", "check", "export")} | {
+    "show": "window"
+}
 
 
 class _Commands(click.Group):
     """Without a command's name, the arguments are the window's."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(MODULES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        """Each is imported only when it is used."""
+        if name not in MODULES:
+            return None
+        with collector_paused():
+            return cast(click.Command, getattr(import_module(f"gdviz.cli.{MODULES[name]}"), name))
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+        if not args or args[0] not in (*MODULES, "-h", "--help", "--version"):
             args = ["show", *args]
         return super().parse_args(ctx, args)
 
@@ -32,10 +48,6 @@ def gdviz() -> None:
 
     `gdviz` alone opens the window, and `gdviz data.csv` opens it on a file.
     """
-
-
-for command in (window.show, fit.fit, sweep.sweep, inspect.inspect, check.check, export.export):
-    gdviz.add_command(command)
 
 
 def _print_error(message: str) -> None:

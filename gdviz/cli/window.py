@@ -9,6 +9,7 @@ import click
 from gdviz.cli import options
 from gdviz.cli.output import progress_bar
 from gdviz.common.errors import InputError
+from gdviz.common.garbage import collector_paused
 from gdviz.common.numbers import parse_number
 from gdviz.engine.experiment.examples import FIRST
 from gdviz.engine.experiment.opening import open_document
@@ -40,9 +41,10 @@ def show(play: bool, speed: str | None, **given: Any) -> None:
     if speed:
         document = replace(document, viewing=replace(document.viewing, speed=steps))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # until the window is there, nothing can be lost
-    with importing_qt():
-        from gdviz.gui.shell.app import run
-    run(document, saved_file, to_locate, resume=bare, playing=play)
+    with collector_paused():  # the window then collects by itself
+        with importing_qt():
+            from gdviz.gui.shell.app import run
+        run(document, saved_file, to_locate, resume=bare, playing=play)
 
 
 def _speed(text: str) -> Speed:

@@ -120,6 +120,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     window.setStyleSheet(sheet.substitute(vars(theme), icons=icons, size=size, heading=heading))
 
 
+@cache
 def icon(name: str, colour: str = "#7c8799") -> QIcon:
     """The default grey reads on both themes."""
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")

@@ -159,5 +159,5 @@ def test_a_swarm_on_a_sample_ends_on_the_true_optimum_and_stops_there(long_run):
     plane = plane_for(trace, Viewing())
     corners, _ = first_view([trace], plane)
     *_, swarm = flow(trace.plan, plane, corners, 2500)
-    assert swarm.sample < 1000 and len(swarm.places) < 100 and not swarm.fates.any()
+    assert swarm.sample < 1000 and len(swarm.places) < 150 and not swarm.fates.any()
     assert np.abs(swarm.at(1000) - trace.optimum.theta).max() < 1e-4

@@ -36,6 +36,7 @@ class RunResults:
     traces: tuple[Trace, ...]
     findings: tuple[Finding, ...]
     tried: bool = True  # whether their remedies have been tried yet
+    run_titles: tuple[str, ...] = ()  # if they are known: finding them takes a part of a frame
 
     @property
     def trace(self) -> Trace:
@@ -58,7 +59,7 @@ class RunResults:
     def titles(self) -> dict[int, str]:
         """By the runs' colours, which no two share."""
         colours = (run.colour for run in self.experiment.runs)
-        return dict(zip(colours, titles(self.experiment), strict=True))
+        return dict(zip(colours, self.run_titles or titles(self.experiment), strict=True))
 
     @cached_property
     def on_one_landscape(self) -> bool:
@@ -68,8 +69,7 @@ class RunResults:
 
     def alone(self, at: int) -> "RunResults":
         """As if one run were selected and the others hidden."""
-        runs = (replace(run, visible=i == at) for i, run in enumerate(self.experiment.runs))
-        return RunResults(replace(self.experiment, runs=tuple(runs), selected=at), self.traces, ())
+        return replace(self, experiment=self.experiment.each_alone[at], findings=(), tried=True)
 
     @cached_property
     def last(self) -> int:
@@ -132,6 +132,7 @@ class Descents:
             descents.append(same[0] if same else _begin(plan))
             known.append(descents[-1])
         self.experiment, self._descents = experiment, descents
+        self._titles = tuple(titles(experiment))
         unsolved = {
             d.trace.landscape: d.trace.plan for d in descents if not d.trace.landscape.solved
         }
@@ -174,7 +175,7 @@ class Descents:
         milestone = selected.plan, selected.status, selected.solution, selected.last.bit_length()
         if self._findings[0] != milestone:
             self._findings, self.tried = (milestone, tuple(diagnose(selected))), False
-        return RunResults(self.experiment, traces, self._findings[1], self.tried)
+        return RunResults(self.experiment, traces, self._findings[1], self.tried, self._titles)
 
     def try_remedies(self) -> None:
         """For the findings of the latest results. It takes a moment, so it waits for a pause."""

@@ -1,6 +1,7 @@
 """The one frozen description behind the window, the command line, the API and the saved file."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from gdviz.common.errors import InputError, listing
@@ -130,11 +131,21 @@ class Experiment:
             self.run.method if name in METHOD else self.problem if name in PROBLEM else self, name
         )
 
-    @property
+    @cached_property
     def space(self) -> object:
         """Equal while the parameters mean the same: edits to values, λ and the runs keep it."""
         subject = self.table.lineage if self.table else self.source
         return subject, replace(self.current.problem, l2=0.0, l1=0.0, delta=None)
+
+    @cached_property
+    def each_alone(self) -> tuple[Self, ...]:
+        """For each run, the experiment with that one selected and the others hidden."""
+
+        def alone(at: int) -> Self:
+            runs = (replace(run, visible=i == at) for i, run in enumerate(self.runs))
+            return replace(self, runs=tuple(runs), selected=at)
+
+        return tuple(map(alone, range(len(self.runs))))
 
     def with_run(self, index: int | None = None, **changes: Any) -> Self:
         """Change the selected run, or the one at `index`."""

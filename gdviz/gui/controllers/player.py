@@ -12,6 +12,7 @@ from gdviz.gui.state.state import State, Task
 from gdviz.gui.state.store import Store
 
 FRAME_MS = 14  # under a sixtieth of a second, so that a late tick still makes its frame
+RESERVE = 0.2  # seconds by which full speed stays behind the worker
 PHASE_SPEED = 1.0  # phases a second
 
 
@@ -30,7 +31,8 @@ class Player(QObject):
     @property
     def _state(self) -> State:
         """With the whole runs, even while a lesson shows only their beginning."""
-        return replace(self._store.state, results=self._store.curtain.whole)
+        state, whole = self._store.state, self._store.curtain.whole
+        return state if state.results is whole else replace(state, results=whole)
 
     def play(self, playing: bool) -> None:
         state = self._state
@@ -111,7 +113,12 @@ def _later(state: State, owed: float, seconds: float) -> float:
         return owed + seconds * PHASE_SPEED
     if speed == "auto":
         return max(state.results.pace.later(state.t + owed, seconds) - state.t, owed)
-    return owed + seconds * (speed or (trace.last + 1) / max(trace.seconds, 1e-6))
+    if speed:
+        return owed + seconds * speed
+    speed = (trace.last + 1) / max(trace.seconds, 1e-6)
+    if not state.results.finished:  # iterations come in bursts, and a reserve evens them out
+        speed = min(speed, max(state.results.last - state.t, 1) / RESERVE)
+    return owed + seconds * speed
 
 
 def _at_end(state: State) -> bool:

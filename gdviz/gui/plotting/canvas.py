@@ -1,5 +1,7 @@
 """Drawing with words: labels, arrows and legends that keep out of each other's way."""
 
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from gdviz.common.arrays import Floats
 from gdviz.gui.plotting.geometry import Viewport, along
 from gdviz.gui.plotting.shapes import Colour, Shapes
-from gdviz.gui.theme import RunStyle, Theme, faded
+from gdviz.gui.theme import LIGHT, RunStyle, Theme, faded
 from gdviz.gui.widgets.symbols import CLASS_MARKS
 
 # A name, a colour, and line, dashed, ring, one of CLASS_MARKS or a run's style.
@@ -30,11 +32,16 @@ class Label(NamedTuple):
     boxed: bool
 
 
+@lru_cache(maxsize=4096)
+def _size(text: str, zoom: float) -> tuple[float, float]:
+    metrics = QFontMetricsF(replace(LIGHT, zoom=zoom).font(TYPE))
+    return metrics.horizontalAdvance(text), metrics.height()
+
+
 class Canvas(Shapes):
     def __init__(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
         super().__init__(painter, viewport, theme)
         self._taken: list[QRectF] = []  # by stars, labels and legends
-        self._metrics = QFontMetricsF(theme.font(TYPE))
         self.labels: list[Label] = []
         self.lines: Floats = np.empty((0, 2))  # pixels that the start's and arrows' labels keep off
 
@@ -134,21 +141,25 @@ class Canvas(Shapes):
         boxed: bool = False,
     ) -> None:
         """At the first of `anchors` with room in its direction. Both are complex pixels."""
-        size = self._box(QPointF(), text, (0, 0), boxed=False).size()
-        half = np.array([size.width(), size.height()]) / 2
+        half = np.add(_size(text, self.theme.zoom), (2, 0)) / 2
         sides = np.column_stack([ways.real, ways.imag])
         clear = gap * self.theme.zoom + np.abs(sides) @ half
-        centres = np.column_stack([anchors.real, anchors.imag]) + sides * clear[:, None]
-        across, up = (np.abs(centres[:, j, None] - shun[:, j]) < half[j] + 3 for j in (0, 1))
-        covered = np.count_nonzero(across & up, axis=1)
-        for at, centre in enumerate(centres):
-            box = QRectF(QPointF(*centre - half), size)
-            if not self.rect.contains(box) or any(map(box.intersects, self._taken)):
-                covered[at] += len(shun) + 1
-            elif not covered[at]:
-                break
-        if covered.min() <= min(MAX_COVERED, len(shun)) or not self._taken:  # or none is better
-            self.label(QPointF(*centres[covered.argmin()]), text, colour, boxed=boxed)
+        centres = anchors + ways * clear
+        x, y = centres.real[:, None], centres.imag[:, None]
+        near = (np.abs(x - shun[:, 0]) < half[0] + 3) & (np.abs(y - shun[:, 1]) < half[1] + 3)
+        covered = near.sum(axis=1)
+        order, (across, up) = covered.argsort(kind="stable").tolist(), half.tolist()
+        for at in order:
+            if covered[at] > MAX_COVERED and self._taken:
+                return
+            centre = complex(centres[at])
+            box = QRectF(centre.real - across, centre.imag - up, 2 * across, 2 * up)
+            if self.rect.contains(box) and not any(map(box.intersects, self._taken)):
+                self.label(box.center(), text, colour, boxed=boxed)
+                return
+        if not self._taken:  # no place is any better
+            best = centres[order[0]]
+            self.label(QPointF(best.real, best.imag), text, colour, boxed=boxed)
 
     def label(
         self,
@@ -160,7 +171,9 @@ class Canvas(Shapes):
         boxed: bool = False,
     ) -> QRectF:
         """Plain text on one `side` of a pixel, (1, 0) being its right, kept inside the view."""
-        text = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.rect.width() - 20)
+        if _size(text, self.theme.zoom)[0] > (room := self.rect.width() - 20):
+            metrics = QFontMetricsF(self.theme.font(TYPE))
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         self.write(Label(box := self._box(anchor, text, side, boxed=boxed), text, colour, boxed))
         return box
 
@@ -191,13 +204,12 @@ class Canvas(Shapes):
         self.label(anchor, text, self.theme.muted, (-1, -1), boxed=True)
 
     def _box(self, anchor: QPointF, text: str, side: tuple[float, float], *, boxed: bool) -> QRectF:
-        metrics, room = self._metrics, self.rect.adjusted(4, 4, -4, -4)
-        width = metrics.horizontalAdvance(text) + (12 if boxed else 2)
-        half = QPointF(width, metrics.height() + 5 * boxed) / 2
-        x, y = anchor.x() + side[0] * half.x(), anchor.y() + side[1] * half.y()
-        x = min(max(x, room.left() + half.x()), room.right() - half.x())
-        y = min(max(y, room.top() + half.y()), room.bottom() - half.y())
-        return QRectF(QPointF(x, y) - half, QPointF(x, y) + half)
+        left, top, across, up = self.viewport.area
+        width, height = _size(text, self.theme.zoom)
+        width, height = width + (12 if boxed else 2), height + (5 if boxed else 0)
+        x, y = anchor.x() + (side[0] - 1) * width / 2, anchor.y() + (side[1] - 1) * height / 2
+        x = min(max(x, left + 4), left + across - 4 - width)
+        return QRectF(x, min(max(y, top + 4), top + up - 4 - height), width, height)
 
     def plate(self, box: QRectF) -> None:
         """A backing that keeps text legible."""

@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QPainter,
+    QPaintEvent,
+    QRegion,
     QResizeEvent,
 )
 
@@ -44,6 +46,7 @@ class Plot(Pointable):
     opaque = True  # False for a view that paints under its still layer
     gridded = True
     headed = False  # it keeps room for a headline
+    _only_live = False  # whether the painting under way leaves the axes' titles alone
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__()
@@ -86,9 +89,16 @@ class Plot(Pointable):
         self.repaint_live()
 
     def repaint_live(self) -> None:
-        self.viewport().update(QRectF(*self.view.area).toAlignedRect())
-        if self.headed:
-            self.viewport().update(0, 0, self.width(), int(self.view.area[1]))
+        self.viewport().update(self._live_region())
+
+    def _live_region(self) -> QRegion:
+        region = QRegion(QRectF(*self.view.area).toAlignedRect())
+        return region.united(QRect(0, 0, self.width(), int(self.view.area[1]) * self.headed))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._only_live = event.region().subtracted(self._live_region()).isEmpty()
+        super().paintEvent(event)
+        self._only_live = False
 
     @property
     def titled(self) -> bool:
@@ -170,9 +180,9 @@ class Plot(Pointable):
 
     def _paint(self, painter: QPainter, exposed: QRectF) -> None:
         area = QRectF(*self.view.area)
-        if self.titled and not area.adjusted(-2, -2, 2, 2).contains(exposed):
+        if self.titled and not self._only_live:
             self._paint_titles(painter, area)
-        if self.titled and self.headed:
+        if self.titled and self.headed and exposed.top() < area.top() - 2:
             self._paint_headline(painter, area)
         painter.save()
         canvas = Canvas(painter, self.view, self.theme)
@@ -191,16 +201,20 @@ class Plot(Pointable):
         painter.setFont(self.theme.font(12))
         painter.setPen(QColor(self.theme.muted))
         line = 17 * self.theme.zoom
-        places = (
-            QRectF(area.left(), self.height() - line, area.width(), line),
-            QRectF(-area.bottom() - line, 0, area.height() + 2 * line, line),
-        )
-        for scale, place in zip(self._scales, places, strict=True):
-            text = painter.fontMetrics().elidedText(
-                scale.title, Qt.TextElideMode.ElideMiddle, int(place.width())
+        metrics, flags = painter.fontMetrics(), Qt.AlignmentFlag.AlignCenter
+        across, up = (
+            metrics.elidedText(scale.title, Qt.TextElideMode.ElideMiddle, int(room))
+            for scale, room in zip(
+                self._scales, (area.width(), area.height() + 2 * line), strict=True
             )
-            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
-            painter.rotate(-90)
+        )
+        painter.drawText(
+            QRectF(area.left(), self.height() - line, area.width(), line), flags, across
+        )
+        painter.rotate(-90)
+        # A long title grows downwards, since each frame wipes the headline's strip.
+        length = max(area.height(), metrics.horizontalAdvance(up) + 2)
+        painter.drawText(QRectF(-area.top() - length, 0, length, line), flags, up)
         painter.restore()
 
     def headline_fits(self, text: str, pixels: float = SMALLER) -> bool:

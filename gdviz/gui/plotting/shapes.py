@@ -16,6 +16,7 @@ from gdviz.gui.widgets.symbols import OUTLINES
 Colour: TypeAlias = str | QColor
 
 NEAR = 5000  # pixels within which Qt can be trusted to clip
+SCRIBBLE, LONG_PIECE = 600, 6  # pixels: of a whole line, and of its mean piece
 _NO_BRUSH = Qt.BrushStyle.NoBrush
 
 
@@ -108,11 +109,17 @@ class Shapes:
 
     def _draw(self, pieces: Floats) -> None:
         # Separate segments: Qt strokes one long self-crossing line ten times more slowly.
-        if len(pieces):
-            lines = PrimitiveArray(QLineF, 4)
-            lines.resize(len(pieces))
-            lines.ndarray()[:] = pieces
-            self.painter.drawLines(*lines.drawargs())
+        if not len(pieces):
+            return
+        pen, length = self.painter.pen(), np.abs(pieces[:, 2:] - pieces[:, :2]).sum()
+        # Round ends take ten times as long again. A pale line needs them, or its crossings darken.
+        if pen.color().alpha() == 255 and length > max(SCRIBBLE, LONG_PIECE * len(pieces)):
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            self.painter.setPen(pen)
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(pieces))
+        lines.ndarray()[:] = pieces
+        self.painter.drawLines(*lines.drawargs())
 
     def rule(
         self, axis: int, value: float, colour: Colour, width: float = 1, *, dashed: bool = False
@@ -156,8 +163,8 @@ class Shapes:
             self.painter.drawEllipse(spot, radius * self.theme.zoom, radius * self.theme.zoom)
 
     def _polygon(self, centre: QPointF, offsets: Any) -> None:
-        scaled = (offsets * self.theme.zoom).tolist()
-        self.painter.drawPolygon(QPolygonF([centre + QPointF(z.real, z.imag) for z in scaled]))
+        scaled = (complex(centre.x(), centre.y()) + offsets * self.theme.zoom).tolist()
+        self.painter.drawPolygon(QPolygonF([QPointF(z.real, z.imag) for z in scaled]))
 
     def _near(self, pixels: Floats, margin: float = 10) -> Flags:
         left, top, width, height = self.viewport.area

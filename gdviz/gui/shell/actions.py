@@ -226,9 +226,10 @@ def _compare(store: Store, name: str) -> None:
 
 
 def _suits(preset: Preset, state: State) -> bool:
+    settled = state.settled or state.dragging  # no menu opens in a drag, so none need change
     if preset.needs_network:
-        return state.settled and bool(state.experiment.value("hidden"))
-    return state.settled and (state.experiment.table is not None or not preset.needs_data)
+        return settled and bool(state.experiment.value("hidden"))
+    return settled and (state.experiment.table is not None or not preset.needs_data)
 
 
 def _toggle_presenting(store: Store) -> None:

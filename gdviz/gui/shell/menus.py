@@ -65,7 +65,8 @@ class Menus(QObject):
         action.setCheckable(command.checked is not None)
         action.setIconVisibleInMenu(False)
         action.triggered.connect(partial(self._run, command))
-        window.addAction(action)  # so that its keys work while the menu bar is hidden
+        if command.keys:
+            window.addAction(action)  # so that they work while the menu bar is hidden
         if command.enabled or command.checked:
             self._commands.append(command)
         return action

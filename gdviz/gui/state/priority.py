@@ -6,6 +6,7 @@ thread waiting for it, every one of those would cost a thread switch.
 
 import threading
 import time
+from functools import cache
 
 from PySide6.QtCore import QTimer
 
@@ -23,7 +24,14 @@ def claim() -> None:
     if _free.is_set():
         _claimed_until = time.perf_counter() + LONGEST_WAIT
         _free.clear()
-        QTimer.singleShot(1, _free.set)  # at 0 it would come before the painting
+        _release().start()
+
+
+@cache
+def _release() -> QTimer:
+    timer = QTimer(singleShot=True, interval=1)  # at 0 it would come before the painting
+    timer.timeout.connect(_free.set)
+    return timer
 
 
 def give_way() -> None:

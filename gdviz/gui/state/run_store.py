@@ -14,7 +14,7 @@ class RunStore(Store):
 
     def __init__(self, whole: Store, at: int) -> None:
         self._whole, self._at = whole, at
-        self._last_results = LastSeen()
+        self._last_results, self._last_state = LastSeen(), LastSeen()
         super().__init__(self.state_in(whole.state))
 
     def follow(self, state: State) -> None:
@@ -23,8 +23,10 @@ class RunStore(Store):
     def state_in(self, state: State) -> State:
         if self._last_results.update(state.results):
             self._results = state.results.alone(self._at)
-        experiment = self._results.experiment if state.settled else state.experiment
-        return replace(state, results=self._results, experiment=experiment)
+        if self._last_state.update(state):
+            experiment = self._results.experiment if state.settled else state.experiment
+            self._narrowed = replace(state, results=self._results, experiment=experiment)
+        return self._narrowed
 
     def set(self, **changes: Unpack[StateFields]) -> None:
         self._whole.set(**changes)

@@ -170,6 +170,15 @@ class State:
         return layers if stage.kind == "loss" else stage.layer - 1
 
     @property
+    def drawn(self) -> object:
+        """What labels are placed for. While runs grow during Play, they move only now and then."""
+        results = self.results
+        if not self.playing:
+            return results
+        ends = [(one.status, one.solution, one.last.bit_length()) for one in results.traces]
+        return results.experiment, ends
+
+    @property
     def colour(self) -> str:
         return self.theme.runs[self.results.experiment.run.colour]
 

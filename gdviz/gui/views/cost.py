@@ -123,15 +123,14 @@ class CostView(Chart):
     def paint_live(self, canvas: Canvas) -> None:
         super().paint_live(canvas)
         state = self.state
-        if self._last_outlines.update(state.results, self.view):
+        drawn = state.drawn
+        if self._last_outlines.update(drawn, self.view):
             lines = (along(self.view.pixels(line), self.view.area, 12) for line in self.outlines)
             start = along(self.view.pixels(self.view.corners * [0, 1]), self.view.area, 8)
             self._shun = np.vstack([start, *(line[:MAX_SHUNNED] for line in lines)])
         reading = self._reading() if len(state.results.shown) < 2 else ""
         if reading:
             canvas.name_in_room(reading, self.theme.ink, self._shun, boxed=True)
-        # While a run grows during Play, its labels move only when the axes do.
-        drawn = state.results.experiment if state.playing else state.results
         self._labels.paint(canvas, self._name, drawn, state.verdict, len(reading), bool(state.t))
 
     def _name(self, canvas: Canvas) -> None:

@@ -1,5 +1,6 @@
 """A form whose rows follow from the declared settings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -56,6 +57,7 @@ class EditForm(Form):
         self.pins: dict[str, QToolButton] = {}
         self._settings: dict[str, Setting] = {}
         self._applying: dict[str, bool] = {}
+        self._last_tried: defaultdict[str, LastSeen] = defaultdict(LastSeen)
         self._of_methods: list[str] = []
         self.more = False
         self.brief = False  # only α, and the rows that a lesson's step names
@@ -130,7 +132,8 @@ class EditForm(Form):
                 self._seen.add(name)
             usual = setting.usual or self.more or name in self._seen
             wanted = name in named or (name == "lr" if self.brief else usual)
-            if wanted and not (state.dragging and name in self._applying):
+            held = state.dragging and name in self._applying
+            if wanted and not held and self._last_tried[name].update(experiment):
                 self._applying[name] = applies(experiment, name)
                 if name in self.choices and self._applying[name]:
                     self.choices[name].offer(offered(experiment, name))

@@ -126,7 +126,7 @@ class Counter(QSpinBox):
 
     def show_value(self, value: int, most: int | None = None) -> None:
         with QSignalBlocker(self):
-            if most is not None:
+            if most is not None and most != self.maximum():  # it lays out the whole window again
                 self.setMaximum(most)
             self.setValue(value)
 

@@ -30,8 +30,8 @@ def paint_path(
     shade = style.colour if strong else faded(style.colour, canvas.theme.ahead)
     if strong:
         canvas.extend_line(points, style, 2.2, ink)
-    else:
-        canvas.line(points, shade, 1.3, ink=ink)
+    else:  # Qt draws a hairline far faster
+        canvas.line(points, shade, 1.3 if first < MAX_DOTS else 1 / canvas.theme.zoom, ink=ink)
     if dotted and first < MAX_DOTS:
         early = points[: MAX_DOTS - first + 1]
         with np.errstate(all="ignore"):

@@ -27,7 +27,7 @@ def _ray(view: Viewport, tail: Floats, way: Floats) -> Floats:
 
 
 class RunMarks:
-    """For one set of results on one plane."""
+    """For one set of results on one plane. The runs may have grown since."""
 
     def __init__(self, results: RunResults, plane: Plane) -> None:
         self._results, self._plane, self._names = results, plane, KeptLabels()
@@ -54,7 +54,7 @@ class RunMarks:
         return np.vstack([marks.NOWHERE, *(path for _, path in self._paths)])
 
     def paint(self, canvas: Canvas, state: State) -> None:
-        plane, trace, view = self._plane, self._results.trace, canvas.viewport
+        plane, trace, view = self._plane, state.results.trace, canvas.viewport
         if self._lines[0] is not view:
             self._lines = view, along(view.pixels(self.visited), view.area, 8)
         canvas.lines = np.vstack([canvas.lines, self._lines[1]])
@@ -72,7 +72,7 @@ class RunMarks:
             if self._hops:
                 ends = places(state, plane, trace, np.array(self._hops))
                 marks.paint_numbers(canvas, self._hops, ends, state.colour)
-        for run, one in self._results.on_plane:
+        for run, one in state.results.on_plane:
             if run.recorded and state.programs and (at := state.programs.parts_at):
                 place = places(state, plane, one, one.at(at))
                 canvas.marker(place, None, canvas.theme.danger, 10)

@@ -92,7 +92,7 @@ class ContourView(View):
             len(results.traces),
         )
         before, self.plane = self.plane, self._keeper.plane(state)
-        if self._last_marks.update(results, self.plane):
+        if self._last_marks.update(state.drawn, self.plane):
             self._marks = RunMarks(results, self.plane)
         if self._last_plane.update(choice, milestone, state.dragging, self.plane) or other_space:
             joined = self._last_runs.update(len(results.traces))

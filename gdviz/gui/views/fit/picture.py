@@ -203,7 +203,7 @@ class ColumnPicture(Picture):
     def paint_names(self, canvas: Canvas, state: State) -> None:
         """During Play the runs' lines move too much to carry a name."""
         moment = None if state.playing else (state.t, state.glide)
-        self._names.paint(canvas, lambda on: self._name_lines(on, state), state.results, moment)
+        self._names.paint(canvas, lambda on: self._name_lines(on, state), state.drawn, moment)
 
     @cached_property
     def _names(self) -> KeptLabels:

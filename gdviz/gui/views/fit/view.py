@@ -158,7 +158,7 @@ class FitView(View):
             self._paint_legend(canvas, picture)
         self._paint_chances(canvas, picture, trace.path[t])
         if note := picture.note(state):
-            self._note.paint(canvas, partial(self._place_note, note), note, picture, state.results)
+            self._note.paint(canvas, partial(self._place_note, note), note, picture, state.drawn)
         if hint := self._gestures.hint:
             canvas.label_in_corner(hint)
 
