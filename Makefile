@@ -3,6 +3,9 @@ BIN := .venv/bin
 RUN_PACKAGES := $(shell cat resources/debian-packages.txt)
 TEST_PACKAGES := xvfb xdotool libgl1-mesa-dri libglx-mesa0 qemu-user chromium
 
+# Without cached bytecode, each of the tests' child processes would compile gdviz again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test check bench screenshots
 
 run: .venv/.installed
