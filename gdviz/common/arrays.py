@@ -21,3 +21,8 @@ def plain(values: Any) -> Any:
     if hasattr(values, "detach"):
         return values.detach().cpu().to_dense().double()
     return values.toarray() if hasattr(values, "toarray") else values
+
+
+def some_of(length: int, most: int) -> Indices:
+    """A random choice of at most so many places, in order. It is the same every time."""
+    return np.sort(np.random.default_rng(0).choice(length, min(length, most), replace=False))

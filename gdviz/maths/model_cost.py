@@ -7,7 +7,7 @@ from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 
-from gdviz.common.arrays import Floats, Indices, blocks
+from gdviz.common.arrays import Floats, Indices, blocks, some_of
 from gdviz.maths import descent
 from gdviz.maths.hessian import hessian
 from gdviz.maths.losses import Loss
@@ -111,7 +111,7 @@ class ModelCost(Objective):
     def subsample(self, rows: int) -> Self:
         if len(self.Y) <= rows:
             return self
-        sample = np.sort(np.random.default_rng(0).choice(len(self.Y), rows, replace=False))
+        sample = some_of(len(self.Y), rows)
         return replace(self.subset(sample), m=round(self.m * rows / len(self.Y)))
 
     def centred(self, theta: Floats) -> Floats:

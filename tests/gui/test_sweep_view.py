@@ -120,7 +120,9 @@ def test_a_slow_sweep_shows_what_it_has_and_can_stop(launch, choose, qtbot, sett
     assert view.sweep.finished
 
 
-def test_every_kind_draws_extreme_data(launch, choose, extreme):
+def test_every_kind_draws_extreme_data(launch, choose, extreme, monkeypatch):
+    monkeypatch.setattr("gdviz.engine.runs.plan.OPEN_ENDED", 20)
+    monkeypatch.setattr("gdviz.engine.runs.recording.NETWORK_BUDGET", 20)
     window = launch(extreme, iterations=5, validation=0.3 * (len(extreme["y"]) > 3))
     view = choose(window, "Degree")
     for label in map(view.choice.itemText, range(2, view.choice.count())):

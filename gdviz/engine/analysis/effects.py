@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdviz.common.arrays import Floats, Indices
+from gdviz.common.arrays import Floats, Indices, some_of
 from gdviz.data.design import Design
 from gdviz.engine.problems.data_landscape import DataLandscape
 
@@ -44,7 +44,7 @@ def moving_together(design: Design, order: Indices) -> list[int]:
     The second in the list is the one that follows the first most closely.
     """
     features, stats = order[:MAX_COMPARED], design.stats
-    rows = np.random.default_rng(0).choice(stats.m, min(stats.m, MAX_ROWS), replace=False)
+    rows = some_of(stats.m, MAX_ROWS)
     X = design.training.X[np.ix_(features, rows)] - stats.mean[features, None]
     X /= stats.deviation[features, None]
     varies = np.ptp(X, axis=1) > 0

@@ -55,7 +55,7 @@ class Plane:
     @np.errstate(all="ignore")
     def place(self, theta: Floats, costs: Floats | None = None) -> Floats:
         """Where `theta` is drawn. Giving its `costs` saves finding them."""
-        if self.levelling is None:
+        if self.levelling is None or not theta.size:
             return self.project(theta)
         relief = self.levelling.relief
         rises = relief.at(theta) if costs is None else costs - relief.anchor.cost

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from gdviz.common.arrays import Floats
+from gdviz.common.arrays import Floats, some_of
 from gdviz.common.errors import InputError
 from gdviz.data.design import Examples, design_for
 from gdviz.data.problem import Problem
@@ -66,7 +66,7 @@ class Dataset:
     def subsample(self, rows: int) -> Self:
         """Some of the training rows, with the features and the scalings of them all."""
         training, sample = self.design.training, copy(self)
-        some = np.sort(np.random.default_rng(0).choice(len(training.y), rows, replace=False))
+        some = some_of(len(training.y), rows)
         examples = Examples(training.X[:, some], training.y[some], training.rows[some])
         stats = replace(self.design.stats, m=rows)
         sample.design = replace(self.design, training=examples, validation=None, stats=stats)

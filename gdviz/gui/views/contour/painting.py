@@ -9,6 +9,7 @@ from gdviz.engine.analysis.step import Step
 from gdviz.engine.experiment.experiment import Run
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.layers import Trail
 from gdviz.gui.plotting.marks import paint_pointer
 from gdviz.gui.state.state import State
 from gdviz.gui.theme import faded
@@ -20,6 +21,11 @@ GRAIN = 3  # pixels: any nearer, and a point covers the minimum
 def places(state: State, plane: Plane, trace: Trace, iterations: int | slice | Indices) -> Floats:
     """Any run's iterations on the selected run's plane, in that run's units."""
     return drawn(trace, state.results.trace, plane, iterations)
+
+
+def run_trails(state: State) -> list[Trail]:
+    runs = state.results.on_plane
+    return [Trail((one.plan, run.colour), one.at(state.t), one.last) for run, one in runs]
 
 
 def paint_path(

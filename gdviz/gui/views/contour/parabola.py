@@ -2,14 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.common.errors import InputError
-from gdviz.engine.analysis.comparing import same_cost
 from gdviz.engine.analysis.course import MAX_ROWS, hops, last_drawn
 from gdviz.engine.analysis.downhill import at_minimum
-from gdviz.engine.analysis.plane import plane_for
+from gdviz.engine.analysis.plane import has_costs, plane_for
 from gdviz.engine.analysis.wording import optimum_name
 from gdviz.engine.runs.planning import with_start
 from gdviz.engine.runs.trace import Trace
@@ -17,7 +15,6 @@ from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.cost_curve import CostCurve
 from gdviz.gui.plotting.geometry import along, spread_out
-from gdviz.gui.plotting.layers import Trail
 from gdviz.gui.plotting.marks import (
     MAX_NUMBERED,
     legend_of,
@@ -33,7 +30,7 @@ from gdviz.gui.plotting.view import View
 from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
-from gdviz.gui.views.contour.painting import GRAIN, paint_path, paint_point
+from gdviz.gui.views.contour.painting import GRAIN, paint_path, paint_point, run_trails
 from gdviz.gui.views.contour.swarm_layer import SwarmLayer
 
 MAX_POINTS = 600  # of each path
@@ -48,8 +45,8 @@ class ParabolaView(View):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, "parabola", "Cost landscape")
-        self._last_frame, self._last_still, self._last_swarm = LastSeen(), LastSeen(), LastSeen()
-        self._swarm_layer = SwarmLayer(self, self.repaint_live, self._refuse_swarm)
+        self._last_frame, self._last_still = LastSeen(), LastSeen()
+        self._swarm_layer = SwarmLayer(self)
         self._points: Floats = np.empty((0, 2))  # of the curve
         self._by_hand: object = None  # the landscape on which the user has moved the start
 
@@ -69,13 +66,8 @@ class ParabolaView(View):
             self._curve = CostCurve(0, np.ones(1)).covering(self.view.corners[:, 0], 0.5)
             self._points = self._curve.points(trace, trace.path[0])[0]
             self.refresh()
-        if self._last_swarm.update(state.swarm and (trace.plan, state.swarm)):
-            corners = np.column_stack([self.view.corners[:, 0], [-1, 1]])
-            self._swarm_layer.release(trace.plan, self._plane, corners, state.swarm)
-        self.trails = [
-            Trail((one.plan, run.colour), one.at(state.t), one.last)
-            for run, one in results.on_plane
-        ]
+        self._swarm_layer.follow(self._plane, np.column_stack([self.view.corners[:, 0], [-1, 1]]))
+        self.trails = run_trails(state)
 
     def _frame(self, trace: Trace) -> None:
         starts = [self._places(one, 0)[0] for _, one in self.state.results.on_plane]
@@ -91,7 +83,7 @@ class ParabolaView(View):
         """Any run's iterations, on the selected run's curve."""
         landscape = self.state.results.trace.landscape
         theta = trace.landscape.scaler.convert(trace.path[iterations], landscape.scaler)
-        if same_cost(trace.landscape, landscape):
+        if has_costs(trace, self.state.results.trace):
             return np.stack([theta[..., 0], trace.costs[iterations]], axis=-1)
         return self._on_curve(theta)
 
@@ -99,10 +91,6 @@ class ParabolaView(View):
     def _on_curve(self, theta: Floats) -> Floats:
         costs = self.state.results.trace.landscape.objective.subsample(MAX_ROWS).cost(theta)
         return np.stack([theta[..., 0], costs], axis=-1)
-
-    def _refuse_swarm(self, error: InputError) -> None:
-        self.store.set(swarm=0)
-        self.store.complain(error)
 
     def headline(self) -> Headline:
         return Headline("Each point of the curve is one possible model. Lower is better.")
@@ -157,11 +145,6 @@ class ParabolaView(View):
         grain = GRAIN * np.ptp(self.view.corners, axis=0) / self.view.area[2:]
         if not at_minimum(trace, self._plane, t, grain):
             canvas.arrow(here, np.array([-slope, 0]), self.theme.ink, "downhill, −∇J", 40)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        if self._swarm_layer.abandon():
-            self._last_swarm.forget()  # so that it starts again when the view is back
 
     def hover(self) -> None:
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)

@@ -1,41 +1,51 @@
 """The swarm on the contour."""
 
-from collections.abc import Callable
-
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QPainter
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
 from gdviz.engine.analysis.plane import Plane
 from gdviz.engine.analysis.swarm import LOST, Swarm, flow
-from gdviz.engine.runs.plan import RunPlan
 from gdviz.gui.background.jobs import Job
 from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.view import View
+from gdviz.gui.state.last_seen import LastSeen
 
 
-class SwarmLayer:
-    def __init__(
-        self, parent: QObject, on_change: Callable[[], None], on_error: Callable[[InputError], None]
-    ) -> None:
+class SwarmLayer(QObject):
+    """It computes only while its view is on show."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
         self.swarm: Swarm | None = None
-        self._on_change = on_change
-        self._job = Job(parent, self._take, on_error, self._advance)
+        self._view, self._last_start = view, LastSeen()
+        self._job = Job(self, self._take, self._refuse, self._advance)
         self._done = 0.0
+        view.installEventFilter(self)
 
-    def release(self, plan: RunPlan, plane: Plane, corners: Floats, starts: int) -> None:
-        self._job.cancel()
-        self.swarm, self._done = None, 0.0
-        if starts:
-            self._job.start(lambda: flow(plan, plane, corners, starts))
-        self._on_change()
+    def follow(self, plane: Plane, corners: Floats) -> None:
+        """A new swarm fills `corners`, if the run, the plane or the number of starts is new."""
+        state = self._view.state
+        plan = state.results.trace.plan
+        starts = 0 if plan.landscape.hidden else state.swarm
+        if self._last_start.update(starts and (plan, plane.basis.tobytes(), starts)):
+            self._job.cancel()
+            self.swarm, self._done = None, 0.0
+            if starts:
+                self._job.start(lambda: flow(plan, plane, corners, starts))
+            self._view.repaint_live()
 
-    def abandon(self) -> bool:
-        """Stop computing, and say whether that left the swarm unfinished."""
-        unfinished = self._job.busy
-        self._job.cancel()
-        return unfinished
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and self._job.busy:
+            self._job.cancel()
+            self._last_start.forget()  # so that it starts again when the view is back
+        return False
+
+    def _refuse(self, error: InputError) -> None:
+        self._view.store.set(swarm=0)
+        self._view.store.complain(error)
 
     @property
     def captions(self) -> list[str]:
@@ -53,11 +63,11 @@ class SwarmLayer:
 
     def _take(self, swarm: Swarm) -> None:
         self.swarm = swarm
-        self._on_change()
+        self._view.repaint_live()
 
     def _advance(self, done: float) -> None:
         self._done = done
-        self._on_change()
+        self._view.repaint_live()
 
     @np.errstate(all="ignore")
     def paint(self, canvas: Canvas, t: int, curve: Floats | None = None) -> None:

@@ -4,10 +4,9 @@ from typing import Self
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 
 from gdviz.common.arrays import Floats
-from gdviz.common.errors import InputError
 from gdviz.common.number_style import printed
 from gdviz.engine.analysis.course import affordable, anchor_of, hops, last_drawn, opening
 from gdviz.engine.analysis.framing import first_view
@@ -15,7 +14,6 @@ from gdviz.engine.analysis.penalty_shape import has_shape, on_two_weights
 from gdviz.engine.analysis.plane import has_costs, slice_at
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import spread_out, stretch_of
-from gdviz.gui.plotting.layers import Trail
 from gdviz.gui.plotting.marks import (
     paint_captions,
     plane_notes,
@@ -30,7 +28,7 @@ from gdviz.gui.state.store import Store
 from gdviz.gui.views.contour import guessing, words
 from gdviz.gui.views.contour.contour_layer import ContourLayer
 from gdviz.gui.views.contour.gestures import Gestures
-from gdviz.gui.views.contour.painting import MAX_DOTS, paint_path, places
+from gdviz.gui.views.contour.painting import MAX_DOTS, paint_path, places, run_trails
 from gdviz.gui.views.contour.penalty_layer import PenaltyLayer
 from gdviz.gui.views.contour.run_marks import RunMarks
 from gdviz.gui.views.contour.swarm_layer import SwarmLayer
@@ -50,13 +48,12 @@ class ContourView(View):
         self._last_space = LastSeen()
         self._last_plane = LastSeen()
         self._last_runs = LastSeen()
-        self._last_swarm = LastSeen()
         self._last_still = LastSeen()
         self._last_marks = LastSeen()
         self._notes: list[str] = []
         self._contour_layer = ContourLayer(self, self.refresh)
         self.penalty_layer = PenaltyLayer(self, self.refresh)
-        self._swarm_layer = SwarmLayer(self, self.repaint_live, self._refuse_swarm)
+        self._swarm_layer = SwarmLayer(self)
         self._keeper = PlaneKeeper.of(store)
         self.plane = self._keeper.plane(self.state)
         self._marks = RunMarks(self.state.results, self.plane)
@@ -101,9 +98,7 @@ class ContourView(View):
             if other_space or turned or (not held and (joined or not self._well_framed())):
                 self.reset_view()
         self._cover()
-        swarm = 0 if trace.landscape.hidden else state.swarm
-        if self._last_swarm.update(swarm and (trace.plan, self.plane.basis.tobytes(), swarm)):
-            self._swarm_layer.release(trace.plan, self.plane, self.view.corners, swarm)
+        self._swarm_layer.follow(self.plane, self.view.corners)
         self._notes = [self.plane.note, *plane_notes(state, "Colours")]
         if self._last_still.update(
             trace.landscape,
@@ -114,10 +109,7 @@ class ContourView(View):
             trace.status,
         ):
             self.refresh()
-        self.trails = [
-            Trail((one.plan, run.colour), one.at(state.t), one.last)
-            for run, one in results.on_plane
-        ]
+        self.trails = run_trails(state)
         # Last: the tools can resize the view, which needs the new plane.
         self._picker.present(state)
         self._penalty.setChecked(self._shows_penalty)
@@ -189,10 +181,6 @@ class ContourView(View):
             self.penalty_layer.cover(trace.landscape.data, plane, self.view.corners, moving=moving)
         else:
             self.penalty_layer.clear()
-
-    def _refuse_swarm(self, error: InputError) -> None:
-        self.store.set(swarm=0)
-        self.store.complain(error)
 
     @property
     def _their_path(self) -> Floats | None:
@@ -266,11 +254,6 @@ class ContourView(View):
         here = places(self.state, self.plane, trace, self.state.selected_t)
         gone = trace.status == "diverged" and not self.view.holds(here)
         return "The run has left the picture" if gone else ""
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        if self._swarm_layer.abandon():
-            self._last_swarm.forget()  # so that it starts again when the view is back
 
     def hover(self) -> None:
         shapes = Qt.CursorShape

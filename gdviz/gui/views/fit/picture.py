@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdviz.common.arrays import Floats, Indices
+from gdviz.common.arrays import Floats, Indices, some_of
 from gdviz.data.table import Column
 from gdviz.engine.experiment.experiment import MAX_RUNS, Run
 from gdviz.engine.problems.data_landscape import DataLandscape
@@ -62,9 +62,7 @@ class Picture(ABC):
         self.names = () if landscape.model.task is Task.NUMBER else self.design.classes or ()
         m = landscape.rows
         most = min(self.max_points, MAX_WORK // landscape.objective.size)
-        self.shown: Indices = np.sort(
-            np.random.default_rng(0).choice(m, min(m, most), replace=False)
-        )
+        self.shown = some_of(m, most)
         self.y = self.design.training.y[self.shown]
         self.size = 7.0 if m <= 150 else 5.0 if m <= 700 else 3.5
 

@@ -89,7 +89,7 @@ class AgainstActual(Summary):
             canvas.label(QPointF(rect.center().x(), y), text, canvas.theme.ink, (0, side))
         elif outside := int((below | above).sum()):
             text = f"{count(outside, 'prediction')} beyond the edge"
-            canvas.name_in_room(text, canvas.theme.muted, shun)
+            canvas.name_in_room(text, canvas.theme.muted, shun, boxed=True)
 
     def note(self, state: State) -> str:
         return ""  # `paint_live` finds room for it

@@ -65,7 +65,7 @@ class RateCurve(Picture):
         if limit := plan.stable_rate:
             canvas.rule(0, np.log10(limit), theme.danger, dashed=True)
             if (spot := canvas.spot((np.log10(limit), canvas.viewport.corners[1, 1]))) is not None:
-                canvas.label(spot + QPointF(-5, 30), rate_line(plan), theme.danger, (-1, 1))
+                canvas.label(spot + QPointF(-5, 4), rate_line(plan), theme.danger, (-1, 1))
         canvas.line(curve := np.column_stack([rates, heights]), state.colour, 2.2)
         canvas.star(curve[self.sweep.best])
         _paint_present(canvas, (now, np.interp(now, rates, heights)), state.colour, curve)
