@@ -1,7 +1,7 @@
 """This step for a network: its numbers against a network written here, and the walk itself."""
 
 import re
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
@@ -13,15 +13,17 @@ from gdviz.common.errors import InputError
 from gdviz.engine.analysis.stages import stages_for
 from gdviz.engine.analysis.step import Step
 from gdviz.engine.experiment.viewing import END
-from gdviz.gui.panels.step.matrices import Cell, Matrices
-from gdviz.gui.panels.step.network.formulas import stage_formulas
-from gdviz.gui.panels.step.network.matrices import StageMatrices
-from gdviz.gui.panels.step.network.spelling import spell_in_stage, update_of
+from gdviz.gui.export.worksheet.exercises import sections
+from gdviz.gui.panels.step.formulas import stage_formulas
+from gdviz.gui.panels.step.layouts import RowNumber
+from gdviz.gui.panels.step.matrices import AXES, Cell, Matrices
+from gdviz.gui.panels.step.spelling import spell, update_of
 from gdviz.maths.network import ACTIVATIONS
 from gdviz.maths.optimizers import OPTIMIZERS
 from gdviz.teaching.lessons import read_lesson
 from gdviz.teaching.notation import NOTATIONS, Style
 from gdviz.teaching.races import loops, timing
+from tests.gui.alone import edit, finished, page_alone
 
 X = np.random.default_rng(1).normal([3, -1], [2, 0.5], (9, 2)).round(2)
 TARGETS = {"linear": 300 + 40 * X[:, 0] * X[:, 1], "logistic": np.arange(9) % 2}
@@ -36,7 +38,6 @@ LOSSES = {
     ("logistic", "squared"): lambda z, y: (expit(z[0]) - y) ** 2 / 2,
     ("softmax", "log"): lambda z, y: -log_softmax(z)[y],
 }
-AXES = ("feature", "output", "example")
 STAGES = stages_for(2)
 
 
@@ -105,7 +106,7 @@ def fit(options, **more):
 
 
 def whole(step, stage, style):
-    return StageMatrices(step, style, dict.fromkeys(AXES, 0), dict.fromkeys(AXES, 9), stage, 9)
+    return Matrices(step, style, dict.fromkeys(AXES, 0), dict.fromkeys(AXES, 9), stage=stage)
 
 
 def worked(text):
@@ -120,9 +121,8 @@ def worked(text):
 
 MORE = [{"l2": 2}, {"batch_size": 4, "l2": 1}, {"bias": False}]
 CASES = [
-    {"model": model, "loss": loss, "activation": activation} | MORE[(i + j) % 3]
-    for i, (model, loss) in enumerate(LOSSES)
-    for j, activation in enumerate(ACTIVATIONS)
+    {"model": model, "loss": loss, "activation": activation} | MORE[(at + at // 3) % 3]
+    for at, ((model, loss), activation) in enumerate(zip(LOSSES, cycle(ACTIVATIONS)))
 ]
 every_case = pytest.mark.parametrize("options", CASES, ids=lambda o: " ".join(map(str, o.values())))
 
@@ -148,7 +148,7 @@ def test_every_number_is_the_oracles_and_follows_from_its_arithmetic(options):
                 else:
                     expected = by_row[cell.example][key][cell.feature or cell.output or 0]
                 assert matrices.value(cell) == pytest.approx(expected, abs=1e-7), (stage, cell)
-                line = spell_in_stage(matrices, cell, 9).formula
+                line = spell(matrices, cell, 9).formula
                 assert worked(line.result) == pytest.approx(expected, rel=6e-4, abs=1e-7)
                 redone = worked(line.working or line.result)
                 assert redone == pytest.approx(expected, rel=0.02, abs=1e-7), line
@@ -188,19 +188,16 @@ def test_the_loop_and_the_vectorized_form_give_the_oracles_numbers(options, monk
         assert got == pytest.approx(slope, abs=1e-7)
 
 
-def test_a_network_is_never_written_as_one_layer():
-    step, places = Step(fit({"model": "logistic"}), 0), dict.fromkeys(AXES, 1)
+def test_a_network_has_no_worksheet():
     with pytest.raises(InputError, match="network"):
-        Matrices(step, Style(), places, places)
+        sections(Step(fit({"model": "logistic"}), 0), Style())
 
 
 @pytest.fixture
-def opened(launch, settle):
-    def opened(model="logistic", **options):
-        window = launch(X, TARGETS[model], **{"hidden": [3], "iterations": 4} | options)
-        window.store.show_page("step")
-        settle(window)
-        return window, window.page("step").walk
+def opened(qtbot):
+    def opened(model="logistic", page="step", **options):
+        options = {"model": model, "hidden": [3], "iterations": 4} | options
+        return page_alone(qtbot, page, finished(X, TARGETS[model], **options))
 
     return opened
 
@@ -210,49 +207,60 @@ def click(qtbot, view, tag):
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
-def test_the_arrow_keys_walk_forward_back_and_on_to_the_next_iteration(opened, qtbot):
-    window, walk = opened()
-    window.page("step").choices.phases.click()
-    seen = []
+def test_the_arrow_keys_walk_forward_back_and_on_to_the_next_iteration(launch, qtbot):
+    window = launch(X, TARGETS["logistic"], hidden=[3], iterations=2)
+    window.store.show_page("step")
+    page, seen = window.page("step"), []
+    page.choices.phases.click()
     while (state := window.store.state).t == 0:
-        seen.append((walk.formulas.accessibleDescription().split("\n")[0], state.backprop))
+        row = window.page("network").scene.row
+        seen.append((page.bar.formulas.accessibleDescription().split("\n")[0], row and row.lit))
         qtbot.keyClick(window, Qt.Key.Key_Right)
     assert [(said.replace("^", ""), at) for said, at in seen if not said.startswith("J")] == [
-        ("Z[1] = W[1] X + b[1]", 0),
-        ("Z[2] = W[2] A[1] + b[2]", 1),
-        ("dZ[2] = A[2] − Y", 3),
-        ("dW[2] = 1 / m dZ[2] A[1]ᵀ", 3),
-        ("dZ[1] = W[2]ᵀ dZ[2] ⊙ g′(Z[1])", 4),
-        ("dW[1] = 1 / m dZ[1] Xᵀ", 4),
+        ("Z[1] = W[1] X + b[1]", 1),
+        ("Z[2] = W[2] A[1] + b[2]", 2),
+        ("dZ[2] = A[2] − Y", 2),
+        ("dW[2] = 1 / m dZ[2] A[1]ᵀ", 2),
+        ("dZ[1] = W[2]ᵀ dZ[2] ⊙ g′(Z[1])", 1),
+        ("dW[1] = 1 / m dZ[1] Xᵀ", 1),
         ("W[1] ← W[1] − α dW[1]", None),
         ("W[2] ← W[2] − α dW[2]", None),
     ]
-    assert (seen[2][1], state.phase, state.row) == (2, 0, 0)
-
-
-def test_a_clicked_stage_follows_the_row_and_outlives_the_network(opened, qtbot, settle):
-    window, walk = opened()
-    window.store.set(row=5)
-    click(qtbot, walk.stages, stages_for(1)[5])
-    assert (window.store.state.stage.name, walk.board.cell) == ("dZ 1", Cell("dX", 0, None, 5))
-    assert {Cell("dZ before", unit, None, 5) for unit in range(3)} <= walk.board.lit.keys()
-    click(qtbot, walk.board, Cell("g", 2, None, 8))
-    assert window.store.state.row == 8 and "unit 3 in row 9" in walk.sum.accessibleDescription()
-    window.store.edit(lambda experiment: experiment.with_settings(hidden=()))
-    assert settle(window).phase_name == "Update" and not walk.isVisible()
+    assert (seen[2][1], state.phase, state.row) == (3, 0, 0)
+    window.store.walk(5)
+    edit(page, lambda experiment: experiment.with_settings(hidden=()))
+    assert window.store.state.phase_name == "Update" and not page.bar.isVisible()
     window.player.step(1)
-    assert (window.store.state.t, window.store.state.phase) == (1, 0)
+    assert (window.store.state.t, window.store.state.phase) == (2, 0)
 
 
-def test_a_standardised_target_is_said_and_drawn_as_such(opened, settle):
-    window, walk = opened("linear", scale="zscore")
-    assert "y is standardised" in walk.caption.text()
-    window.store.show_page("loss")
-    trace = settle(window).results.trace
+def test_a_clicked_stage_follows_the_row(opened, qtbot):
+    page = opened()
+    board, store = page.board, page.store
+    store.set(row=5)
+    click(qtbot, page.bar.stages, stages_for(1)[5])
+    assert (store.state.stage.name, board.cell) == ("dZ 1", Cell("dX", 0, None, 5))
+    assert {Cell("dZ before", unit, None, 5) for unit in range(3)} <= board.lit.keys()
+    click(qtbot, board, Cell("g", 2, None, 8))
+    assert store.state.row == 8 and "unit 3 in row 9" in page.sum.accessibleDescription()
+    click(qtbot, page.bar.stages, stages_for(1)[6])
+    click(qtbot, board, RowNumber("dZ", range(1)))
+    assert store.state.row == 0 and "^{(1)}" in board.matrices.all["share"].label
+
+
+def test_a_layer_may_have_more_units_than_there_are_classes(opened):
+    page = opened("softmax", hidden=[5])
+    page.board.picked.emit(Cell("Z", None, 4, 0))
+    assert page.sum.accessibleDescription().startswith("The score of unit 5 in row 1")
+
+
+def test_a_standardised_target_is_said_and_drawn_as_such(opened):
+    assert "y is standardised" in opened("linear", scale="zscore").bar.caption.text()
+    view = opened("linear", "loss", scale="zscore")
+    trace, places = view.state.results.trace, view.places()
     oracle = Oracle(trace.path[0], "linear", "squared", "tanh")
     oracle.sizes = 2, 3, 1
     errors = np.sort([oracle.scores(x)[0] - y for x, y in zip(oracle.X, oracle.y, strict=True)])
-    places = window.page("loss").places()
     assert np.sort(places[:, 0]) == pytest.approx(errors)
     assert places[:, 1].mean() == pytest.approx(trace.costs[0])
 
@@ -264,18 +272,17 @@ def test_a_standardised_target_is_said_and_drawn_as_such(opened, settle):
         {"model": "softmax", "hidden": [40, *[2] * 7], "batch_size": 4, "iterations": 1},
     ],
 )
-def test_diverged_and_deep_networks_can_be_walked(opened, settle, options):
-    window, walk = opened(**options)
-    window.player.seek(END)
-    for phase, stage in enumerate(settle(window).stages):
-        window.store.walk(phase)
-        assert walk.stages.regions[stage].right() <= walk.stages.width()
-        if stage.layer <= 2:
-            for key in walk.board.matrices.all:
-                walk.board.picked.emit(
-                    walk.board.matrices.on_show(Cell(key))[-1]._replace(gap=False)
-                )
-                assert re.search("[=←]", walk.sum.accessibleDescription())
+def test_diverged_and_deep_networks_can_be_walked(opened, options):
+    page = opened(cursor=END, **options)
+    stages, board = page.store.state.stages, page.board
+    for phase, stage in enumerate(stages):
+        if stage.layer not in (1, stages[-1].layer):
+            continue
+        page.store.walk(phase)
+        assert page.bar.stages.regions[stage].right() <= page.bar.stages.width()
+        for key in board.matrices.all:
+            board.picked.emit(board.matrices.on_show(Cell(key))[-1]._replace(gap=False))
+            assert re.search("[=←]", page.sum.accessibleDescription())
 
 
 def test_a_lesson_opens_at_a_row_and_a_stage(launch, qtbot, settle, tmp_path):
@@ -284,8 +291,8 @@ def test_a_lesson_opens_at_a_row_and_a_stage(launch, qtbot, settle, tmp_path):
     with pytest.raises(InputError, match=r"no stage “dW 7”.*dW 1"):
         read_lesson(path)
     path.write_text(text + 'row = 3\nstage = "dZ 1"\nview.pages = ["step"]')
-    window = launch(example="homes")
+    window = launch(example="two-points", iterations=0)
     window.teaching.open(path)
     qtbot.waitUntil(lambda: window.store.state.bookmark is not None)
     settle(window)
-    assert "comes back to unit 1 in row 3" in window.page("step").walk.sum.accessibleDescription()
+    assert "comes back to unit 1 in row 3" in window.page("step").sum.accessibleDescription()

@@ -1,35 +1,31 @@
-"""This step, in the real window: its matrices, their lights, and both notations."""
+"""This step, for regression: its matrices, their lights, and both notations."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPdfWriter
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from gdviz.engine.experiment.viewing import END
 from gdviz.gui.panels.step.matrices import Cell, around
 from gdviz.gui.typesetting.boxes import paint
+from tests.gui.alone import finished, page_alone, painted
 
 X = np.array([[1.0, 2], [3, 5], [-2, 4]])
 Y = np.array([1.0, 0, 2])
 
 
 @pytest.fixture
-def opened(launch, settle):
-    def opened(*args, **options):
-        window = launch(*args, **options)
-        window.store.show_page("step")
-        settle(window)
-        return window, window.page("step")
-
-    return opened
+def opened(qtbot):
+    return lambda *args, **options: page_alone(qtbot, "step", finished(*args, **options))
 
 
 @pytest.fixture
 def small(opened):
-    return opened(X, Y, model="linear", scale="none", start=[2, -1, 0.5], lr=0.01)
+    return opened(X, Y, model="linear", scale="none", start=[2, -1, 0.5], lr=0.01, iterations=8)
 
 
 def place(board, cell):
@@ -38,6 +34,11 @@ def place(board, cell):
 
 def lit(board):
     return {tag[:4] for tag in board.lit if isinstance(tag, Cell)}
+
+
+def last_cells(board):
+    """One of each matrix."""
+    return [*{tag.matrix: tag for tag in board.regions if isinstance(tag, Cell)}.values()]
 
 
 def choose(page, title):
@@ -49,7 +50,7 @@ def texts(box):
 
 
 def test_a_score_lights_its_column_and_a_slope_its_row(small, qtbot):
-    window, page = small
+    page = small
     board = page.board
     qtbot.mouseMove(board.viewport(), place(board, Cell("Z", None, 0, 1)))
     qtbot.waitUntil(lambda: bool(lit(board)))
@@ -64,42 +65,43 @@ def test_a_score_lights_its_column_and_a_slope_its_row(small, qtbot):
         *(("X", 1, None, i) for i in range(3)), *(("dZ", None, 0, i) for i in range(3)),
     }  # fmt: skip
     assert "(2 × (−0.5) + 5 × 1.5 + 4 × (−9.5)) = −10.5" in page.sum.accessibleDescription()
-    assert window.store.state.row is None
+    assert page.store.state.row is None
 
 
-def test_a_click_selects_the_row_and_copies_every_digit(small, qtbot, settle):
-    window, page = small
-    window.player.seek(7)
-    theta = settle(window).results.trace.path[7]
+def test_a_click_selects_the_row_and_copies_every_digit(small, qtbot):
+    page = small
+    page.store.set(cursor=7)
+    theta = page.store.state.results.trace.path[7]
     cell = Cell("dZ", None, 0, 2)
     qtbot.mouseClick(page.board.viewport(), Qt.MouseButton.LeftButton, pos=place(page.board, cell))
-    assert window.store.state.row == 2
+    assert page.store.state.row == 2
     qtbot.keyClick(page.board, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     error = X[2] @ theta[:2] + theta[2] - Y[2]
     assert float(QGuiApplication.clipboard().text()) == pytest.approx(error, rel=1e-14)
     page.lines.actions()[0].trigger()
     last = QGuiApplication.clipboard().text().rpartition("= ")[2]
-    assert float(last) == window.store.state.results.trace.path[8][2]
+    assert float(last) == page.store.state.results.trace.path[8][2]
 
 
-def test_the_notation_and_the_digits_are_part_of_the_view(small, settle):
-    window, page = small
+def test_the_notation_and_the_digits_are_part_of_the_view(small):
+    page = small
     assert "dw₁ = 1 / m X₁ dZᵀ" in page.lines.accessibleDescription()
     assert "15.46" in texts(page.lines.box)  # J = 92.75 / 6
     choose(page, "f(x)")
     choose(page, "8 digits")
-    viewing = settle(window).document.viewing
+    viewing = page.store.state.document.viewing
     assert (viewing.notation, viewing.digits) == ("function", 8)
     said = page.lines.accessibleDescription()
     assert "∂J / ∂w₁ = 1 / m Σ (f(x⁽ⁱ⁾) − y⁽ⁱ⁾) x₁⁽ⁱ⁾" in said and "dZ" not in said
     assert "15.458333" in texts(page.lines.box)
 
 
-def test_much_data_is_left_out_around_the_selected_row(opened, qtbot):
-    random = np.random.default_rng(0)
-    data = random.normal(size=(400, 60))
-    window, page = opened(data, np.arange(400) % 5, model="softmax", scale="none", iterations=3)
-    board = page.board
+def test_much_data_is_left_out_around_the_selected_row(launch, settle, qtbot):
+    data = np.random.default_rng(0).normal(size=(400, 60))
+    window = launch(data, np.arange(400) % 5, model="softmax", scale="none", iterations=1)
+    window.store.show_page("step")
+    settle(window)
+    board = window.page("step").board
     window.store.set(row=250)
     assert board.cell == Cell("Z", None, 0, 250)
     assert board.matrices.value(Cell("X", 59, None, 250)) == data[250, 59]
@@ -111,35 +113,44 @@ def test_much_data_is_left_out_around_the_selected_row(opened, qtbot):
     assert window.store.state.t == 0
 
 
+def test_a_tooltip_covers_nothing_of_the_step(small):
+    small.window().move(0, 400)
+    for view in (small.board, small.lines):
+        at = [*view.regions.values()][-1].center().toPoint()
+        event = QHelpEvent(QEvent.Type.ToolTip, at, view.viewport().mapToGlobal(at))
+        QApplication.sendEvent(view.viewport(), event)
+        (tip,) = (one for one in QApplication.topLevelWidgets() if one.inherits("QTipLabel"))
+        assert tip.isVisible() and tip.geometry().bottom() < small.window().geometry().top()
+    QToolTip.hideText()
+
+
 def test_a_row_outside_the_batch_says_so(opened):
-    window, page = opened(example="homes", batch_size=4)
-    batch = window.store.state.results.trace.plan.batch_rows(0)
-    window.store.set(row=int(batch[2]))
+    page = opened(example="homes", batch_size=4, iterations=1)
+    batch = page.store.state.results.trace.plan.batch_rows(0)
+    page.store.set(row=int(batch[2]))
     assert page.board.cell.example == 2
-    window.store.set(row=(row := min({*range(40)} - {*batch})))
+    page.store.set(row=(row := min({*range(40)} - {*batch})))
     assert f"Row {row + 1} is not among" in page.sum.accessibleDescription()
 
 
-def test_the_type_keeps_its_size_in_any_room_and_grows_when_presenting(small, settle):
-    window, page = small
+def test_the_type_keeps_its_size_in_any_room_and_grows_when_presenting(small, qtbot):
+    page = small
 
     def height():
-        settle(window)
-        return page.board.regions[Cell("Z", None, 0, 0)].height()
+        return painted(qtbot, page).board.regions[Cell("Z", None, 0, 0)].height()
 
     usual = height()
-    window.store.set(maximised="drawer")
+    page.resize(1280, 600)
     assert height() == usual
-    window.store.set(theme=replace(window.store.state.theme, zoom=1.5))
+    page.store.set(theme=replace(page.store.state.theme, zoom=1.5))
     assert height() == pytest.approx(1.5 * usual)
 
 
 @pytest.mark.parametrize("options", [{"lr": 1e3}, {"lr": 1e300, "optimizer": "momentum"}])
-def test_every_number_of_a_diverged_run_can_be_spelled_out(opened, settle, options):
-    window, page = opened(example="homes", **options)
-    window.player.seek(END)
-    assert settle(window).results.trace.status == "diverged"
-    for cell in [tag for tag in page.board.regions if isinstance(tag, Cell)]:
+def test_every_number_of_a_diverged_run_can_be_spelled_out(opened, options):
+    page = opened(example="homes", cursor=END, **options)
+    assert page.store.state.results.trace.status == "diverged"
+    for cell in last_cells(page.board):
         page.board.picked.emit(cell._replace(gap=False))
         assert "=" in page.sum.accessibleDescription()
     assert not [text for text in texts(page.board.box) if text[:1].isdigit() and "e" in text]
@@ -151,7 +162,7 @@ def test_the_same_boxes_paint_on_pdf_and_svg(small, tmp_path):
     colours = dict.fromkeys(("ink", "muted", "run"), QColor("black"))
     for device in (svg, QPdfWriter(str(tmp_path / "step.pdf"))):
         with QPainter(device) as painter:
-            paint(painter, small[1].board.box, QPointF(), colours)
+            paint(painter, small.board.box, QPointF(), colours)
     assert ">−9.5</text>" in (tmp_path / "step.svg").read_text(encoding="utf-8")
     assert b"gdvizMaths" in (tmp_path / "step.pdf").read_bytes()
 
@@ -165,14 +176,11 @@ def test_what_is_left_out_never_holds_the_wanted_place(room):
             assert range(at, at + 1) in slots and len(slots) <= max(room, 5)
 
 
-def test_extreme_data_can_be_pointed_at_in_both_forms(opened, settle, extreme):
-    window, page = opened(extreme, iterations=3)
-    window.player.seek(2)
-    window.store.view(notation="function")
-    settle(window)
-    for cell in [tag for tag in page.board.regions if isinstance(tag, Cell)][::3]:
+def test_extreme_data_can_be_pointed_at_in_both_forms(opened, qtbot, extreme):
+    page = opened(extreme, iterations=3, cursor=2)
+    page.store.view(notation="function")
+    for cell in last_cells(page.board):
         page.board.picked.emit(cell._replace(gap=False))
         assert "=" in page.sum.accessibleDescription()
-    window.store.view(step_table=True)
-    settle(window)
-    assert page.grid.model().rowCount() == page.board.matrices.step.m + 1
+    page.store.view(step_table=True)
+    assert painted(qtbot, page).grid.model().rowCount() == page.board.matrices.step.m + 1

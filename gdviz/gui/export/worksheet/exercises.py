@@ -6,6 +6,7 @@ the student still arrives at the run's own numbers.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from string import Formatter
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from gdviz.engine.problems.function_landscape import FunctionLandscape
 from gdviz.engine.problems.landscape import Landscape
 from gdviz.engine.problems.parameter_names import subscript
 from gdviz.gui.panels.step.formulas import ALL_ROWS, TYPED, Formula, cost, formulas, slope, update
-from gdviz.gui.panels.step.matrices import Axis, Cell, Matrices
+from gdviz.gui.panels.step.matrices import ByAxis, Cell, Matrices
 from gdviz.gui.panels.step.spelling import spell
 from gdviz.maths.models import Task
 from gdviz.teaching.notation import Style, as_factor, cancelled_digits
@@ -55,13 +56,15 @@ def require_few_classes(landscape: Landscape) -> None:
 @np.errstate(all="ignore")
 def sections(step: Step, style: Style) -> list[Section]:
     require_few_classes(step.trace.landscape)
+    if step.trace.landscape.hidden:
+        raise InputError("A network has no worksheet. Open This step in the window instead.")
     if not np.isfinite([step.cost, *step.gradient, *step.values["next"]]).all():
         raise InputError(
             f"At iteration {step.t:,} the numbers are too large, or not defined. "
             "Choose an earlier iteration."
         )
     if not isinstance(landscape := step.trace.landscape, FunctionLandscape):
-        return _OfData(step, style).sections()
+        return _Regression(step, style).sections()
     given = _for_update(step, replace(style, digits=style.digits + 3), [0, 1])
     lines = [line for line in formulas(step, style) if line.phase != "Update"]
     lines = [replace(line, rule="") if line.phase == "Error" else line for line in lines]
@@ -96,11 +99,18 @@ def _updates(step: Step, style: Style, worked: Sequence[int]) -> Iterator[str | 
         yield from lines
 
 
+def _added(name: str, terms: Sequence[tuple[str, str]], rest: str, result: str) -> Formula:
+    """Each term in symbols and in numbers. `rest` is what those that are left out add up to."""
+    terms = [*terms, (rest, rest)] if rest else terms
+    rule, working = (" + ".join(term[side] for term in terms) for side in (0, 1))
+    return Formula("", name, rule, working, result)
+
+
 def _largest(values: Floats, most: int) -> list[int]:
     return sorted(np.argsort(-np.abs(values), kind="stable")[:most].tolist())
 
 
-class _OfData:
+class _Regression:
     """With many classes, the slopes and the update are those of the first."""
 
     def __init__(self, step: Step, style: Style) -> None:
@@ -113,11 +123,10 @@ class _OfData:
         some = step.m if step.m * lines <= MAX_LINES else max(SOME_LINES // lines, 1)
         everyone = np.arange(step.m) if step.batch is None else step.batch
         self.examples = _largest(step.rows(everyone[:MAX_SEARCHED]).dz[0], some)
-        self.rows = rows = step.rows(chosen := everyone[self.examples])
+        self.rows = rows = step.rows(everyone[self.examples])
         self.features = _largest(rows.x[: landscape.network.inputs] @ rows.dz[0], MAX_FEATURES)
         self.worked = self._parameters(0)
-        self.matrices = [self._around(example) for example in self.examples]
-        self.numbers = [int(at) + 1 for at in landscape.design.training.rows[chosen]]
+        self.numbers = [step.table_row(example) + 1 for example in self.examples]
         self.marks = [f"^{{({number})}}" for number in self.numbers]
         self.exact = replace(style, digits=style.digits + self._extra_digits())
 
@@ -130,9 +139,11 @@ class _OfData:
             Section("3. The update", [TO_UPDATE, *updates]),
         ]
 
-    def _around(self, example: int) -> Matrices:
-        near: dict[Axis, int] = {"feature": 0, "output": 0, "example": example}
-        return Matrices(self.step, self.style, near, {"feature": 1, "output": 4, "example": 1})
+    def _spelled(self, key: str, output: int | None, example: int) -> Formula:
+        """As the window has it."""
+        near: ByAxis = {"feature": 0, "output": 0, "example": example}
+        matrices = Matrices(self.step, self.style, near, {"feature": 1, "output": 4, "example": 1})
+        return spell(matrices, Cell(key, None, output, example)).formula
 
     def _parameters(self, output: int) -> list[int]:
         """The places in θ of one class's weights on the sheet, and of its bias."""
@@ -157,7 +168,7 @@ class _OfData:
             yield f"x{self._j(j)} is “{design.features[j]}”{scaled}."
         if self.many:
             named = (f"{k + 1} is “{name}”" for k, name in enumerate(design.classes or ()))
-            yield f"Class {', '.join(named)}. yₖ is 1 for the row's own class k, and else 0."
+            yield f"Class {', '.join(named)}. yₖ is 1 if the row is in class k, and 0 if not."
         elif design.classes:
             yield f"y is 1 for “{design.classes[1]}” and 0 for “{design.classes[0]}”."
         else:
@@ -197,55 +208,42 @@ class _OfData:
             yield "clip keeps a number between the two limits."
         cases = dict.fromkeys(self.notation.of_row(loss.formula_at(e), i="") for e in (0, np.inf))
         if len(cases) > 1:  # to print the one that applies would give part of the answer away
-            yield "The first loss is for an error of size up to δ, and the second for a larger one."
+            yield "Use the first loss if the error is between −δ and δ, and the second if not."
             yield [f"loss = {case}" for case in cases]
-        for i, (example, matrices) in enumerate(zip(self.examples, self.matrices, strict=True)):
+        for i, example in enumerate(self.examples):
             yield from (self._score(i, k) for k in range(landscape.outputs))
-            outputs = sorted({0, int(self.rows.y[i])}) if self.many else [0]
-            for k in outputs if landscape.model.task is not Task.NUMBER else ():
-                yield self._prediction(spell(matrices, Cell("A", None, k, example)).formula, i, k)
-            yield spell(matrices, Cell("dZ", None, 0, example)).formula
-            line = spell(matrices, Cell("loss", None, None, example)).formula
+            if self.many:  # on paper, softmax must be written out
+                for k in sorted({0, int(self.rows.y[i])}):
+                    own, each = (f"z{mark}{self.marks[i]}" for mark in (subscript(k + 1), "_k"))
+                    rule = f"e^{{{own}}} / {{Σ_k e^{{{each}}}}}"
+                    yield replace(self._spelled("A", k, example), rule=rule)
+            elif landscape.model.task is not Task.NUMBER:
+                yield self._spelled("A", 0, example)
+            yield self._spelled("dZ", 0, example)
+            line = self._spelled("loss", None, example)
             yield replace(line, rule="") if len(cases) > 1 else line
 
     def _score(self, i: int, output: int) -> Formula:
         landscape, operand, mark = self.landscape, self.exact.operand, self.marks[i]
-        places, z = self._parameters(output), self.rows.z[output, i]
-        symbols = [landscape.symbols[at] for at in places]
-        weights, x = self.step.theta[places], self.rows.x[self.features, i]
-        rule = [f"{w} x{self._j(j)}{mark}" for w, j in zip(symbols, self.features, strict=False)]
-        terms = [f"{operand(w)} × {operand(value)}" for w, value in zip(weights, x, strict=False)]
-        rule += symbols[len(x) :]  # the bias
-        terms += map(operand, weights[len(x) :])
-        if landscape.network.inputs > len(x):
-            all_weights = landscape.network.to_matrix(self.step.theta)[output]
-            others = np.delete(np.arange(landscape.network.inputs), self.features)
-            rest = [operand(all_weights[others] @ self.rows.x[others, i])]
-            rule, terms = rule + rest, terms + rest
+        theta, x, terms = self.step.theta, self.rows.x[:, i], []
+        for at, j in zip_longest(self._parameters(output), self.features):
+            symbol, value = landscape.symbols[at], operand(float(theta[at]))
+            if j is not None:
+                symbol, value = f"{symbol} x{self._j(j)}{mark}", f"{value} × {operand(float(x[j]))}"
+            terms.append((symbol, value))
+        others = np.delete(np.arange(landscape.network.inputs), self.features)
+        weights = landscape.network.to_matrix(theta)[output, others]
+        rest = operand(weights @ x[others]) if len(others) else ""
         name = f"z{subscript(output + 1) if self.many else ''}{mark}"
         if landscape.model.task is Task.NUMBER:  # the score is the prediction
             name = self.notation.of_row("A", "", mark)
-        return Formula("Predict", name, " + ".join(rule), " + ".join(terms), self.style.number(z))
+        return _added(name, terms, rest, self.style.number(self.rows.z[output, i]))
 
-    def _prediction(self, line: Formula, i: int, output: int) -> Formula:
-        """On paper, softmax must be written out."""
-        z = f"z{subscript(output + 1)}{self.marks[i]}"
-        return (
-            replace(line, rule=f"e^{{{z}}} / {{Σ_k e^{{z_k{self.marks[i]}}}}}")
-            if self.many
-            else line
-        )
-
-    def _sum(
-        self, name: str, rule: list[str], terms: list[str], own: Floats, total: float
-    ) -> Formula:
+    def _sum(self, name: str, terms: list[tuple[str, str]], own: float, total: float) -> Formula:
         """Over all the rows of the step, of which those on the sheet give `own`."""
-        extra = 1 + cancelled_digits(total, own.sum())  # or the rest would look like the total
-        if self.step.m > len(self.examples):
-            rest = self.exact.operand(total - own.sum(), extra - 1)
-            rule, terms = [*rule, rest], [*terms, rest]
-        result = self.style.number(total, extra)
-        return Formula("Gradient", name, " + ".join(rule), " + ".join(terms), result)
+        extra = cancelled_digits(total, own)  # or the rest would look like the total
+        rest = self.exact.operand(total - own, extra) if self.step.m > len(terms) else ""
+        return _added(name, terms, rest, self.style.number(total, extra + 1))
 
     def _cost(self) -> Iterator[str | Formula]:
         step, losses = self.step, self.rows.loss
@@ -253,8 +251,9 @@ class _OfData:
             yield f"The number at the end of a sum comes from {count(others, 'other row')}."
         if self.many:
             yield "Work out the slopes for class 1. Those for the other classes go the same way."
-        rule, terms = [f"loss{mark}" for mark in self.marks], [*map(self.exact.operand, losses)]
-        yield (total := self._sum("Σ loss", rule, terms, losses, step.sums[0]))
+        marked = zip(self.marks, losses, strict=True)
+        terms = [(f"loss{mark}", self.exact.operand(loss)) for mark, loss in marked]
+        yield (total := self._sum("Σ loss", terms, losses.sum(), step.sums[0]))
         line = cost(step, self.style)
         penalty = line.rule.removeprefix(self.notation.cost(self.landscape.loss))
         working = [f"{total.result} / {step.m:,}", *line.working.split(" + ")[1:]]
@@ -262,15 +261,14 @@ class _OfData:
 
     def _slopes(self) -> Iterator[Formula]:
         step, loss, operand = self.step, self.landscape.loss, self.exact.operand
-        errors = [as_factor(self.notation.error(loss, self.k, mark)) for mark in self.marks]
-        for at, feature in zip(self.worked, [*self.features, None], strict=False):
-            own, j = self.rows.dz[0], None if feature is None else self._j(feature)
-            rule, terms = errors, [*map(operand, own)]
-            if feature is not None:
-                x = self.rows.x[feature]
-                rule = [f"x{j}{mark} {e}" for mark, e in zip(self.marks, errors, strict=True)]
-                terms = [f"{operand(value)} × {e}" for value, e in zip(x, terms, strict=True)]
-                own = own * x
+        for at, feature in zip_longest(self.worked, self.features):
+            j, dz = None if feature is None else self._j(feature), self.rows.dz[0]
+            x, terms = self.rows.x[-1 if feature is None else feature], []  # the bias's are ones
+            for i, mark in enumerate(self.marks):
+                symbol, value = as_factor(self.notation.error(loss, self.k, mark)), operand(dz[i])
+                if j is not None:
+                    symbol, value = f"x{j}{mark} {symbol}", f"{operand(x[i])} × {value}"
+                terms.append((symbol, value))
             name = self.notation.slope_rule(loss, self.k, j).removeprefix("1 / m ")
-            yield self._sum(name, rule, terms, own, step.sums[1][at])
+            yield self._sum(name, terms, (x * dz).sum(), float(step.sums[1][at]))
             yield slope(step, self.style, at)

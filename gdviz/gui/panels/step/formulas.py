@@ -1,24 +1,20 @@
 """One iteration's formulas, with the engine's numbers put in. Nothing here paints."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gdviz.engine.analysis.stages import Stage
 from gdviz.engine.analysis.step import Step
 from gdviz.engine.problems.parameter_names import subscript
+from gdviz.gui.panels.step.symbols import ACTIVATION_FORMULAS, Symbols
 from gdviz.teaching.notation import Style, cancelled_digits
 
 ALL_ROWS = "m_{all}"
 MAX_LISTED = 3  # parameters
 TYPED = 4  # extra digits for a setting, so that β = 0.99999 is not shown as 1
-BATCH_TIP = " The penalty is divided by all the training rows, not by the m rows of this batch."
-PHASE_TIPS = {
-    "Error": "The cost J: how bad the parameters are now.",
-    "Gradient": "The slope of the cost as this parameter grows.",
-    "Update": "The step to the next iteration. ← means “becomes”, and α is the learning rate.",
-}
 
 
 @dataclass(frozen=True)
@@ -43,12 +39,6 @@ class Formula:
         return re.sub("[{}]", "", " ".join([self.name, *self.sides]))
 
 
-def formula_tip(line: Hashable) -> str:
-    if not isinstance(line, Formula):
-        return ""
-    return PHASE_TIPS[line.phase] + (BATCH_TIP if ALL_ROWS in line.rule else "")
-
-
 def formulas(step: Step, style: Style, picked: int = 0) -> list[Formula]:
     """Of many parameters, only the `picked` one is worked, and the bias that goes with it."""
     listed = _listed(step, picked)
@@ -57,6 +47,37 @@ def formulas(step: Step, style: Style, picked: int = 0) -> list[Formula]:
     else:
         lines = [*_function(step, style)]
     return [*lines, *(line for j in listed for line in update(step, style, j))]
+
+
+def stage_formulas(step: Step, style: Style, stage: Stage) -> list[Formula]:
+    """The vectorized formulas of one stage of a network's step."""
+    landscape, notation = step.trace.landscape.data, style.notation
+    network, loss = landscape.network, landscape.loss
+    before, own, after = (Symbols(network, notation, stage.layer + way) for way in (-1, 0, 1))
+    g, written = ACTIVATION_FORMULAS[landscape.problem.activation], own.notation.translated
+    match stage.kind:
+        case "forward":
+            score = f"{own.W} {before.A}" + (f" + {own.b}" if network.bias else "")
+            rules = {own.Z: score, own.A: written(landscape.model.formula if own.last else g.value)}
+        case "loss":
+            line = cost(step, style)  # dZ comes later in the walk, so it is written out
+            rule = line.rule.replace("dZ", f"({loss.gradient_formula})")
+            return [replace(line, rule=written(rule))]
+        case "dZ" if own.last:
+            rules = {own.dZ: written(loss.gradient_formula)}
+        case "dZ":
+            slope = f"g′({own.Z})"
+            rules = {own.dZ: f"{after.W}ᵀ {after.dZ} ⊙ {slope}", slope: written(g.slope)}
+        case "dW":
+            mean = "1 / m" if notation.by_matrices else "1 / m Σ"
+            rules = {own.dW: f"{mean} {own.dZ} {before.A}ᵀ{penalty_rule(step, own.W)}"}
+            rules |= {own.db: f"1 / m Σ {own.dZ}"} if network.bias else {}
+        case _:
+            W, _, b = network.places[stage.layer - 1]
+            starts = {own.W: W.start} | ({own.b: b.start} if b else {})
+            lines = (line for name, at in starts.items() for line in update(step, style, at, name))
+            return [replace(line, working="", result="") for line in lines if line.name in starts]
+    return [Formula(stage.phase, name, rule) for name, rule in rules.items()]
 
 
 def _listed(step: Step, picked: int) -> list[int]:
@@ -86,10 +107,8 @@ def _all_rows(step: Step) -> str:
 def cost(step: Step, style: Style) -> Formula:
     landscape, number = step.trace.landscape.data, style.number
     rule, factor = style.notation.cost(landscape.loss), landscape.loss.cost_formula[1]
-    working, penalty = (
-        f"{number(factor * step.sums[0], 1)} / {factor * step.m:,}",
-        landscape.penalty,
-    )
+    working = f"{number(factor * step.sums[0], 1)} / {factor * step.m:,}"
+    penalty = landscape.penalty
     if penalty.l2 is not None:
         rule += f" + λ / 2{_all_rows(step)} Σ w²"
         working += f" + {number(float(penalty.l2_value(step.theta)))}"
@@ -99,8 +118,8 @@ def cost(step: Step, style: Style) -> Formula:
     return Formula("Error", "J", rule, working, number(step.cost))
 
 
-def slope(step: Step, style: Style, at: int, terms: str = "") -> Formula:
-    """Of the parameter `at`. `terms` spell out the sum over the rows."""
+def slope(step: Step, style: Style, at: int) -> Formula:
+    """Of a regression's parameter `at`."""
     landscape, notation = step.trace.landscape.data, style.notation
     network, symbol = landscape.network, landscape.symbols[at]
     n, is_weight = network.inputs, network.is_weight[at]
@@ -109,7 +128,7 @@ def slope(step: Step, style: Style, at: int, terms: str = "") -> Formula:
     j = subscript(feature + 1) if n > 1 else ""
     rule = notation.slope_rule(landscape.loss, k, j if is_weight else None)
     rule += penalty_rule(step, symbol) if is_weight else ""
-    working, result = slope_working(step, style, at, terms), style.number(step.gradient[at])
+    working, result = slope_working(step, style, at), style.number(step.gradient[at])
     return Formula("Gradient", notation.slope.format(symbol), rule, working, result)
 
 
@@ -121,6 +140,7 @@ def penalty_rule(step: Step, weight: str) -> str:
 
 
 def slope_working(step: Step, style: Style, at: int, terms: str = "") -> str:
+    """`terms` spell out the sum over the rows."""
     landscape = step.trace.landscape.data
     problem, is_weight = landscape.problem, landscape.network.is_weight[at]
     total, result = step.sums[1][at], step.gradient[at]

@@ -28,14 +28,6 @@ class Column:
     matrix: str = "Z"  # whose entry to spell out then
 
 
-def example_of(step: Step, row: int | None) -> int | None:
-    """The place of a row of the table among the rows of this step, if it is one of them."""
-    example = step.trace.landscape.data.design.example_at(row)
-    if example is None or step.batch is None:
-        return example
-    return next(map(int, np.flatnonzero(step.batch == example)), None)
-
-
 def columns_for(landscape: DataLandscape, notation: Notation) -> list[Column]:
     design, network, loss = landscape.design, landscape.network, landscape.loss
     n, many = network.inputs, landscape.outputs > 1
@@ -43,43 +35,31 @@ def columns_for(landscape: DataLandscape, notation: Notation) -> list[Column]:
     # Each output's mark, and the words that say whose it is.
     outputs = [(subscript(k + 1), f" for {name}") for k, name in enumerate(design.classes or ())]
     outputs = outputs if many else [("", "")]
+    # Each output's values: the name in `RowValues`, the matrix, the header and the tip.
+    prediction = "a" if notation.by_matrices else notation.names["A"]
+    error = "dz" if notation.by_matrices else "error"
+    score_tip = "The score w · x + b{}. Select one to see its terms."
+    if landscape.model.task is Task.NUMBER:
+        quantities = [("z", "Z", "z = a" if notation.by_matrices else prediction, score_tip)]
+    else:
+        tip = f"The prediction{{}}: {notation.translated(f'A = {landscape.model.formula}')}."
+        quantities = [("z", "Z", "z", score_tip), ("a", "A", prediction, tip)]
+    tip = f"The error{{}}: {notation.translated(loss.gradient_formula)}."
+    quantities.append(("dz", "dZ", error, tip))
     own = [Column("y", "The target.", partial(_target, design.classes if many else None))]
-    is_z = landscape.model.task is Task.NUMBER
-    titles = {"z": "z", "a": "a", "dz": "dz"}
-    if not notation.by_matrices:
-        titles |= {"a": notation.names["A"], "dz": "error"}
-    if is_z:
-        titles["z"] = "z = a" if notation.by_matrices else titles["a"]
-    prediction = notation.translated(f"A = {landscape.model.formula}")
-    quantities = [("z", "The score w · x + b{}. Select one to see its terms.")]
-    if not is_z:
-        quantities.append(("a", f"The prediction{{}}: {prediction}."))
-    quantities.append(("dz", f"The error{{}}: {notation.translated(loss.gradient_formula)}."))
-    for name, tip in quantities:
-        key = name[:-1] + name[-1].upper()
+    for name, key, header, tip in quantities:
         for k, (mark, whose) in enumerate(outputs):
-            total = (
-                partial(_slope_sum, len(outputs) * n + k) if name == "dz" and network.bias else None
-            )
-            header = titles[name] + mark
-            own.append(
-                Column(header, tip.format(whose), partial(_entry, name, k), total, k * n, key)
-            )
-    own.append(
-        Column(
-            "loss",
-            loss.formula,
-            lambda rows, i: float(rows.loss[i]),
-            lambda step: step.sums[0],
-            matrix="loss",
-        )
-    )
+            is_summed = name == "dz" and network.bias
+            total = partial(_slope_sum, len(outputs) * n + k) if is_summed else None
+            value = partial(_entry, name, k)
+            own.append(Column(header + mark, tip.format(whose), value, total, k * n, key))
+    own.append(Column("loss", loss.formula, _loss, lambda step: step.sums[0], matrix="loss"))
     inputs = [
         Column(x, design.features[j], partial(_entry, "x", j), None, j) for j, x in enumerate(xs)
     ]
     products = [
         Column(
-            f"{xs[j]} · {titles['dz']}{outputs[k][0]}",
+            f"{xs[j]} · {error}{outputs[k][0]}",
             design.features[j] + outputs[k][1],
             partial(_product, k, j),
             partial(_slope_sum, at),
@@ -100,6 +80,10 @@ def _entry(name: str, at: int, rows: RowValues, i: int) -> float:
     return float(getattr(rows, name)[at, i])
 
 
+def _loss(rows: RowValues, i: int) -> float:
+    return float(rows.loss[i])
+
+
 def _product(k: int, j: int, rows: RowValues, i: int) -> float:
     return float(rows.x[j, i]) * float(rows.dz[k, i])
 
@@ -108,40 +92,24 @@ def _slope_sum(parameter: int, step: Step) -> float:
     return float(step.sums[1][parameter])
 
 
-def _page(step: Step, page: int) -> RowValues:
-    places = np.arange(page * PAGE, min((page + 1) * PAGE, step.m))
-    return step.rows(places if step.batch is None else step.batch[places])
+def row_cells(step: Step, columns: list[Column], digits: int) -> Cells:
+    @lru_cache(8)
+    def page(number: int) -> RowValues:
+        places = np.arange(number * PAGE, min((number + 1) * PAGE, step.m))
+        return step.rows(places if step.batch is None else step.batch[places])
 
+    def cell(at: int, j: int) -> float | str:
+        if at:
+            return columns[j].value(page((at - 1) // PAGE), (at - 1) % PAGE)
+        return total(step) if (total := columns[j].total) else ""
 
-class Rows:
-    def __init__(self, step: Step, columns: list[Column]) -> None:
-        self._step, self._columns = step, columns
-        self._page = lru_cache(8)(partial(_page, step))  # a bound method would make a cycle
-
-    @property
-    def cells(self) -> Cells:
-        columns = self._columns
-        headers = [column.header for column in columns]
-        return Cells(
-            headers,
-            self._step.m + 1,
-            self._cell,
-            self._name,
-            lambda j: columns[j].tip,
-            style=to_scale,
-            totals=1,
-        )
-
-    def table_row(self, at: int) -> int | None:
-        """The dataset's row that is shown `at` a place."""
-        return self._step.table_row(at - 1) if at else None
-
-    def _name(self, at: int) -> str:
-        row = self.table_row(at)
-        return "Σ" if row is None else f"{row + 1:,}"
-
-    def _cell(self, at: int, j: int) -> float | str:
-        column = self._columns[j]
-        if at == 0:
-            return column.total(self._step) if column.total else ""
-        return column.value(self._page((at - 1) // PAGE), (at - 1) % PAGE)
+    return Cells(
+        [column.header for column in columns],
+        step.m + 1,
+        cell,
+        lambda at: f"{step.table_row(at - 1) + 1:,}" if at else "Σ",
+        lambda j: columns[j].tip,
+        digits=digits,
+        style=to_scale,
+        totals=1,
+    )

@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from gdviz.gui.panels.step.board import Board
-from gdviz.gui.panels.step.drawing import SMALL, formula_box
+from gdviz.gui.panels.step.drawing import formula_box, remark
 from gdviz.gui.panels.step.formulas import Formula
-from gdviz.gui.panels.step.rows import example_of
+from gdviz.gui.panels.step.spelling import spell
 from gdviz.gui.state.state import State
-from gdviz.gui.typesetting.boxes import Box, beside, placed, toned, words
+from gdviz.gui.typesetting.boxes import Box, beside, placed
 from gdviz.gui.typesetting.formula import SIZE, typeset
 from gdviz.gui.widgets.maths_view import MARGIN, MathsView
 
@@ -18,8 +18,8 @@ MIN_WRAPPED = 3  # terms
 
 
 class SumLine(MathsView):
-    def __init__(self, board: Board, name: str = "How it is made") -> None:
-        super().__init__(name)
+    def __init__(self, board: Board) -> None:
+        super().__init__("How it is made")
         self._board = board
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.offer_copy("Copy with all digits", board.in_full)
@@ -28,8 +28,8 @@ class SumLine(MathsView):
         board, size = self._board, SIZE * state.theme.zoom
         if (matrices := board.matrices) and (cell := board.cell):
             for terms in (12, 8, 6, 5, 4, 3, 2, 1):
-                spelling = board.spelled(matrices, cell, terms)
-                what = toned(words(spelling.what, 1.15 * SMALL * size, 22 * size), "muted")
+                spelling = spell(matrices, cell, terms)
+                what = remark(spelling.what, size, 22 * size)
                 box = beside([what, formula_box(spelling.formula, size)], size)
                 if box.width > self.room:
                     box = _on_two_lines(what, spelling.formula, size, self.room) or box
@@ -38,9 +38,9 @@ class SumLine(MathsView):
             text = f"{spelling.what}: {spelling.formula}"
         else:
             text = HINT if board.isVisible() else "Select a number to see how it is made."
-            if state.row is not None and matrices and example_of(matrices.step, state.row) is None:
+            if state.row is not None and matrices and board.example is None:
                 text = f"Row {state.row + 1:,} is not among the rows of this step."
-            box = toned(words(text, 1.15 * SMALL * size), "muted")
+            box = remark(text, size)
         box = box._replace(ascent=max(box.ascent, 1.45 * size))
         self.setFixedHeight(round(2.65 * size) + 2 * MARGIN)
         self.show_box(box, text, state.theme, state.colour)

@@ -6,22 +6,20 @@ from typing import Any
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gdviz.common.numbers import show
-from gdviz.engine.analysis.step import Step
 from gdviz.engine.experiment.viewing import DIGITS
+from gdviz.engine.problems.landscape import Landscape
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
-from gdviz.gui.widgets.controls import Line, button, tick_box, with_menu
+from gdviz.gui.widgets.controls import button, tick_box, with_menu
 from gdviz.teaching.notation import NOTATIONS
 
 
 class Tools:
     def __init__(self, store: Store) -> None:
-        self.caption = Line()
         self.phases = tick_box(
             "By phases",
-            "Each step then goes through predict, error, gradient and update: "
-            "in a network, layer by layer.",
+            "Go through each step in four parts: predict, error, gradient and update. "
+            "A network goes layer by layer.",
             lambda on: store.walk(0 if on else None),
         )
         self.phases.setStyleSheet("margin-right: 10px")
@@ -41,26 +39,14 @@ class Tools:
         )
         self.widgets: list[QWidget] = [self.phases, with_menu(opener, self.menu)]
 
-    def show_state(self, state: State, step: Step) -> None:
-        landscape, viewing = step.trace.landscape, state.viewing
+    def show_state(self, state: State, landscape: Landscape) -> None:
+        viewing = state.viewing
         self._notations[viewing.notation].setChecked(True)
         self._digits[viewing.digits].setChecked(True)
         self._forms[viewing.step_table].setChecked(True)
         for form in self._forms.values():
             form.setVisible(bool(landscape.design) and not landscape.hidden)
         self.phases.setChecked(state.phase is not None)
-        said = [
-            None if landscape.hidden else state.phase_name,
-            f"iteration {step.t:,} → {step.t + 1:,}",
-        ]
-        if landscape.design:
-            said.append(f"m = {step.m:,}" + ("" if step.batch is None else " in this batch"))
-            if delta := landscape.data.loss.delta:
-                said.append(f"δ = {show(delta, 8)}")
-            said.append("scaled units" if landscape.scaled else "file's units")
-            if landscape.data.scaler.last:
-                said.append("y is standardised")
-        self.caption.setText(" · ".join(filter(None, said)))
 
     def _one_of(self, titles: Mapping[Any, str], pick: Callable[[Any], None]) -> dict[Any, QAction]:
         group = QActionGroup(self.menu)

@@ -1,1 +1,0 @@
-"""This step for a network: backpropagation by hand, one stage at a time."""
