@@ -62,9 +62,8 @@ def show_about(window: QWidget) -> None:
     dialog.fill(
         label(f"gdviz {metadata.version('gdviz')}", "heading"),
         label("Watch gradient descent at work on your own data."),
-        label(
-            "gdviz has the MIT licence. Its font, Inter, has the SIL Open Font License.", "muted"
-        ),
+        label("gdviz has the MIT licence.", "muted"),
+        label("Its fonts, Inter and STIX Two Math, have the SIL Open Font License.", "muted"),
         accept="Close",
         cancel=False,
     )

@@ -26,7 +26,7 @@ from gdviz.gui.widgets.named_grid import cell_of
 from gdviz.gui.widgets.wording import notes_text
 
 PREVIEW_ROWS = 200
-MOST_SKIPPED = 9999
+MAX_SKIPPED = 9999
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western", "cp1250": "Central European",
     "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "mac-roman": "Mac Roman",
@@ -56,10 +56,7 @@ QUESTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
 OF_THE_FILE = ("encoding", "sheet")  # these stand on the right, above the other files
 FILES = {
     "labels": ("Target file", "A second file that holds the value to predict for each row."),
-    "validation": (
-        "Validation file",
-        "A file with the same columns, to check the model on.",
-    ),
+    "validation": ("Validation file", "A file with the same columns, to check the model on."),
     "validation_labels": (
         "Validation targets",
         "A file that holds the value to predict for each validation row.",
@@ -101,7 +98,7 @@ class ImportDialog(Dialog):
             self.files[name] = choice = FileChoice(title, getattr(options, name), reader.path)
             choice.changed.connect(self._preview)
             self._forms[1].add(name, title, tip, choice)
-        self.skip = Counter(0, max(MOST_SKIPPED, options.skip))
+        self.skip = Counter(0, max(MAX_SKIPPED, options.skip))
         self.skip.show_value(options.skip)
         self.skip.counted.connect(self._preview)
         self._forms[0].add(

@@ -75,7 +75,9 @@ class LessonEditor(Dialog):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(boxed(column(self.form, None)))
         self._right = boxed(column(scroll, row(self.preview, None, self.set_view, self.set_tried)))
-        self.save_as = button("Save as…", "Go on in another file.", self._save_as)
+        self.save_as = button(
+            "Save as…", "Save the lesson in another file, and go on writing there.", self._save_as
+        )
         self.accept_button = button("Done", "Close. The lesson is saved as you write.", self.accept)
         foot = row(self.status, self.save_as, self.accept_button)
         foot.setStretch(0, 1)

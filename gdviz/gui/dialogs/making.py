@@ -58,14 +58,12 @@ class MakeDialog(Dialog):
             field.text().strip() or field.placeholderText() for field in self.fields.values()
         )
         self._error.clear()
-        self._job.start(
-            lambda: (
-                shape,
-                generate(
-                    shape, parse_whole(rows) or 0, parse_number(noise), parse_whole(seed) or 0
-                ),
-            )
-        )
+
+        def make() -> tuple[str, Table]:
+            settings = parse_whole(rows) or 0, parse_number(noise), parse_whole(seed) or 0
+            return shape, generate(shape, *settings)
+
+        self._job.start(make)
 
     def done(self, result: int) -> None:
         super().done(result)

@@ -38,7 +38,7 @@ HINTS = {
 KINDS = {"": "In words, aloud", "number": "A number", "choice": "A choice", "click": "A click"}
 
 
-class Ticks(QPushButton):
+class MultiChoice(QPushButton):
     """Picks any of some values from a menu, and lists them."""
 
     picked = Signal()
@@ -79,15 +79,15 @@ class StepForm(Form):
         for name in ("text", "predict"):
             self._add_text(name)
         self._add_answers()
-        self.secrets = Ticks(SECRETS, "Only the run's future")
+        self.secrets = MultiChoice(SECRETS, "Only the run's future")
         self.add("hide", "Hide", "What stays hidden until the learner answers.", self.secrets)
         for name in ("task", "observe"):
             self._add_text(name)
         named = {name: one.label for name, one in CONTROLS.items() if name != "lr"}
-        self.controls = Ticks(named, "α, and what the task changes")
+        self.controls = MultiChoice(named, "α, and what the task changes")
         self.add("controls", "Controls", "What stays on screen while presenting.", self.controls)
-        for ticks in self.secrets, self.controls:
-            ticks.picked.connect(self.edited)
+        for choice in self.secrets, self.controls:
+            choice.picked.connect(self.edited)
         self.edited.connect(self._arrange)
 
     def _line(self, hint: str, most: int = 40) -> QLineEdit:
@@ -111,7 +111,7 @@ class StepForm(Form):
         self.add("kind", "Answer", "How the learner answers the question.", self.kind)
         self.number, self.within = self._line("The true number"), self._line("1% of it")
         described(self.within, "Tolerance", "An answer this near to the true number is right.")
-        self.add("number", "Truth", "The true number.", self.number, label("±"), self.within)
+        self.add("number", "Right answer", "The true number.", self.number, label("±"), self.within)
         self.choices = [self._line(f"Choice {at + 1}", MAX_CHOICE) for at in range(MAX_CHOICES)]
         self.rights, grid = QButtonGroup(self), QGridLayout(choices := QWidget())
         grid.setContentsMargins(0, 0, 0, 0)
@@ -123,7 +123,7 @@ class StepForm(Form):
         self.add("choice", "Choices", "Mark the right one, or none to ask for opinions.", choices)
         self.iteration = Counter(1, MAX_CLICK)
         self.iteration.counted.connect(self.edited)
-        tip = "The learner clicks where the run will be at this iteration. gdviz finds the truth."
+        tip = "The learner clicks where the run will be at this iteration. gdviz checks it."
         self.add("click", "Iteration", tip, self.iteration, label("is to be found on the contour"))
 
     def show_script(self, script: Script) -> None:

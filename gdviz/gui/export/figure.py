@@ -15,12 +15,13 @@ from gdviz.engine.export.formats import TOGETHER, WORKSHEETS, Size
 from gdviz.engine.sweeps.rates import momentum_setting
 from gdviz.gui.background.jobs import Job
 from gdviz.gui.export.arrangement import Arrangement
-from gdviz.gui.export.heading import Heading, plain
+from gdviz.gui.export.heading import Heading
 from gdviz.gui.export.steps import WAIT
 from gdviz.gui.layout.pages import COST, LANDSCAPE, MODEL, VIEWS, page_named
 from gdviz.gui.layout.side_by_side import SideBySide
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
+from gdviz.gui.typesetting.text import plain
 from gdviz.gui.widgets.page_stack import asked_page
 
 PAGES = {page.name: page for page in reversed(VIEWS)}

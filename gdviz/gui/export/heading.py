@@ -1,36 +1,21 @@
 """The words around a figure: its title, the key to its runs, and its caption. All plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from gdviz.engine.export.caption import Caption
 from gdviz.gui.plotting.geometry import Viewport
 from gdviz.gui.plotting.shapes import Shapes
 from gdviz.gui.theme import Theme
+from gdviz.gui.typesetting.text import wrapped
 
 TITLE, KEY, CAPTION = 22, 19, 15  # pixels for each line
 SAMPLE = 46  # pixels of a run's line: enough for two of its longest dashes
 GAP = 6
 MOMENT = 170  # pixels beside the title
-
-
-def plain(text: str) -> str:
-    """On one line, and without the control characters that an SVG may not hold."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
-
-
-def wrapped(parts: Sequence[str], between: str, font: QFont, width: float) -> list[str]:
-    """As many whole parts on each line as fit."""
-    metrics, lines = QFontMetricsF(font), list[str]()
-    for part in filter(None, map(plain, parts)):
-        if lines and metrics.horizontalAdvance(longer := lines[-1] + between + part) <= width:
-            lines[-1] = longer
-        else:
-            lines.append(metrics.elidedText(part, Qt.TextElideMode.ElideRight, width))
-    return lines
 
 
 class Heading:

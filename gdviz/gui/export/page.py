@@ -3,6 +3,7 @@
 import io
 import json
 from base64 import b64encode
+from concurrent.futures import Future, ThreadPoolExecutor
 from html import escape
 from itertools import pairwise
 from string import Template
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageChops
 
+from gdviz.common.progress import LONG_WORK
 from gdviz.gui.export.figure import Figure
 from gdviz.gui.export.formats import frame_at, frame_iterations, pace_of
 from gdviz.gui.export.steps import Steps
@@ -32,29 +34,33 @@ class Frame(NamedTuple):
 
 
 def html(figure: Figure) -> Steps[bytes]:
-    state, frames = figure.store.state, list[Frame]()
+    state, images = figure.store.state, list[Future[str]]()
     pace, iterations = pace_of(state), page_iterations(state)
-    for place, iteration in enumerate(iterations):
-        picture = yield from frame_at(figure, iteration)
-        if is_whole := place % WHOLE_EVERY == 0:
-            whole = picture
-        else:
-            picture.putalpha(_changed(picture, whole))
-        picture.save(file := io.BytesIO(), "WEBP", quality=80, method=2)
-        image = b64encode(file.getvalue()).decode()
-        frames.append(Frame(iteration, pace.time_of(iteration), is_whole, image))
-        yield len(frames) / len(iterations)
+    # Each frame is compressed while the next is drawn.
+    with ThreadPoolExecutor(1, LONG_WORK) as thread:
+        for place, iteration in enumerate(iterations):
+            picture = yield from frame_at(figure, iteration)
+            if place % WHOLE_EVERY == 0:
+                whole = picture
+            if images:
+                images[-1].result()  # or the pictures would pile up
+            images.append(thread.submit(_webp, picture, whole))
+            yield len(images) / len(iterations)
+    frames = [
+        Frame(iteration, pace.time_of(iteration), place % WHOLE_EVERY == 0, image.result())
+        for place, (iteration, image) in enumerate(zip(iterations, images, strict=True))
+    ]
     page = Template((RESOURCES / "player.html").read_text(encoding="utf-8"))
     return page.substitute(
         vars(state.theme),
         title=escape(figure.title),
         width=figure.size[0],
         height=figure.size[1],
-        frames=json.dumps([frame._asdict() for frame in _thinned(frames)]),
+        frames=json.dumps([frame._asdict() for frame in _small_enough(frames)]),
     ).encode()
 
 
-def _thinned(frames: list[Frame]) -> list[Frame]:
+def _small_enough(frames: list[Frame]) -> list[Frame]:
     """While they are too large, leave out the frame that leaves the shortest gap."""
     while sum(len(frame.image) for frame in frames) > MAX_BYTES:
         gaps = [
@@ -75,9 +81,12 @@ def page_iterations(state: State) -> list[float]:
     return sorted({*range(min(state.t, FIRST) + 1), *stops})
 
 
-def _changed(picture: Image.Image, whole: Image.Image) -> Image.Image:
-    """A mask of the squares in which they differ."""
-    seen = ImageChops.difference(picture, whole).point(lambda value: 255 * (value > UNSEEN))
-    squares = np.asarray(seen.convert("F").reduce(SQUARE)) > 0
-    mask = Image.fromarray(squares.repeat(SQUARE, 0).repeat(SQUARE, 1))
-    return mask.crop((0, 0, *picture.size))
+def _webp(picture: Image.Image, whole: Image.Image) -> str:
+    """In base 64, and transparent in the squares where it is the same as `whole`."""
+    if picture is not whole:
+        change = ImageChops.difference(picture, whole).point(lambda value: 255 * (value > UNSEEN))
+        squares = np.asarray(change.convert("F").reduce(SQUARE)) > 0
+        mask = squares.repeat(SQUARE, 0).repeat(SQUARE, 1)
+        picture.putalpha(Image.fromarray(mask[: picture.height, : picture.width]))
+    picture.save(file := io.BytesIO(), "WEBP", quality=80, method=2)
+    return b64encode(file.getvalue()).decode()

@@ -1,6 +1,6 @@
 """File > Examples: every example and test function as a card, beside the lessons."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -31,7 +31,9 @@ MAX_COLUMNS, MAX_HEIGHT = 4, 900
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class Example:
+    """A data set, or a test function."""
+
     group: str
     title: str
     about: str
@@ -42,23 +44,25 @@ class Exhibit:
     def experiment(self) -> Experiment:
         return open_experiment(function=self.name) if self.is_function else open_example(self.name)
 
+    def open_in(self, sources: Sources) -> None:
+        (sources.open_function if self.is_function else sources.open_example)(self.name)
 
-def exhibits() -> dict[str, list[Exhibit]]:
-    """By group."""
-    data = (Exhibit(e.group, e.title, e.about, e.credit, name) for name, e in examples().items())
+
+def _by_group() -> dict[str, list[Example]]:
+    data = (Example(e.group, e.title, e.about, e.credit, name) for name, e in examples().items())
     functions = (
-        Exhibit(FUNCTIONS_GROUP, f.title, f.about, f"J = {f.formula}", name, is_function=True)
+        Example(FUNCTIONS_GROUP, f.title, f.about, f"J = {f.formula}", name, is_function=True)
         for name, f in FUNCTIONS.items()
     )
-    groups: dict[str, list[Exhibit]] = {}
-    for exhibit in (*data, *functions):
-        groups.setdefault(exhibit.group, []).append(exhibit)
+    groups: dict[str, list[Example]] = {}
+    for example in (*data, *functions):
+        groups.setdefault(example.group, []).append(example)
     return groups
 
 
 @cache
-def _picture(exhibit: Exhibit, theme: Theme, pixel_ratio: float) -> QImage:
-    return thumbnail(exhibit.experiment(), theme, PICTURE * theme.zoom, pixel_ratio)
+def _picture(example: Example, theme: Theme, pixel_ratio: float) -> QImage:
+    return thumbnail(example.experiment(), theme, PICTURE * theme.zoom, pixel_ratio)
 
 
 class Gallery(Dialog):
@@ -66,7 +70,7 @@ class Gallery(Dialog):
         super().__init__(window, "Examples and lessons")
         self._window, self._theme = window, theme
         self._sources, self._teaching = sources, teaching
-        self.cards: dict[Exhibit, ExampleCard] = {}
+        self.cards: dict[Example, ExampleCard] = {}
         self.lessons: list[LessonCard] = []
         self.credit = Line()
         self._arrow_keys = QButtonGroup(self, exclusive=False)  # moves the focus by position
@@ -97,31 +101,26 @@ class Gallery(Dialog):
         self.setFixedWidth(self.sizeHint().width())
         self.resize(self.width(), min(window.height() - 40, MAX_HEIGHT))
         next(iter(self.cards.values())).setFocus()
-        draw = partial(_pictures, list(self.cards), theme, window.devicePixelRatioF())
-        Job(self, lambda drawn: self.cards[drawn[0]].show_image(drawn[1])).start(draw)
+        wanted, ratio = list(self.cards), window.devicePixelRatioF()
+        job = Job(self, lambda drawn: self.cards[drawn[0]].show_image(drawn[1]))
+        job.start(lambda: ((example, _picture(example, theme, ratio)) for example in wanted))
 
     def _examples(self, picture: QSize, columns: int) -> QGridLayout:
         """A group begins a new row, unless it fits beside the one before."""
         grid, top, used = QGridLayout(), 0, 0
         grid.setSpacing(GAP)
-        for title, members in exhibits().items():
+        for title, members in _by_group().items():
             if not used or used + len(members) > columns:
                 top, used = grid.rowCount() if self.cards else 0, 0
             heading = label(title, "title", wrap=True)
             heading.setContentsMargins(2, GAP if top else 0, 0, 0)
             grid.addWidget(heading, top, used, 1, min(len(members), columns))
-            for exhibit in members:
-                card = ExampleCard(
-                    exhibit.title, exhibit.about, exhibit.credit, self._theme, picture
-                )
-                opener = (
-                    self._sources.open_function
-                    if exhibit.is_function
-                    else self._sources.open_example
-                )
-                self._offer(card, partial(opener, exhibit.name))
+            for example in members:
+                words = example.title, example.about, example.credit
+                card = ExampleCard(*words, self._theme, picture)
+                self._offer(card, partial(example.open_in, self._sources))
                 grid.addWidget(card, top + 1 + used // columns, used % columns)
-                self.cards[exhibit] = card
+                self.cards[example] = card
                 used += 1
         grid.setRowStretch(grid.rowCount(), 1)
         return grid
@@ -158,10 +157,3 @@ class Gallery(Dialog):
         """The action may ask a question, so it waits until the gallery has gone."""
         QTimer.singleShot(0, self._window, action)
         self.accept()
-
-
-def _pictures(
-    wanted: list[Exhibit], theme: Theme, pixel_ratio: float
-) -> Iterator[tuple[Exhibit, QImage]]:
-    for exhibit in wanted:
-        yield exhibit, _picture(exhibit, theme, pixel_ratio)

@@ -30,7 +30,7 @@ class LessonBar(Card, Presenter):
         self.setContentsMargins(11, 5, 6, 5)
         styled(self, tone="lesson")
         self.title = Line("title")
-        self.again = button("Reset", "Set this step up afresh.", lambda: teaching.turn(0), "link")
+        self.again = button("Reset", "Start this step again.", lambda: teaching.turn(0), "link")
         self.try_it = button("Try it for me", "Do as the step says.", teaching.try_it)
         self.reveal = button("Observe", "Show or hide the answer (Ctrl+R).", teaching.reveal)
         self.reveal.setCheckable(True)

@@ -21,18 +21,19 @@ from gdviz.teaching.notation import NOTATIONS
 from gdviz.teaching.races.loops import LoopRace, code_of, first_example, formulas_of, race_loops
 
 SUBJECTS = {"dot": "Dot product", "cost": "Cost J", "gradient": "Gradient dw, db"}
-KEY = (
-    "This is the code that runs, without any penalty. X has n features by m rows, so X[j, i] is "
-    "feature j of row i. dot_loop is the dot product's loop, @ multiplies matrices, and "
-    "log_loss(z, y) is −[y log a + (1 − y) log(1 − a)] for a = sigmoid(z). "
-    "loss is the chosen loss, and np.c_ makes a column."
-)
-NETWORK_KEY = (
-    "This is the code that runs, without any penalty. X has n features by m rows. W[k] and b[k] "
-    "belong to layer k + 1, and A[k] goes into it. forward gives each A and the last Z. g.value "
-    "is the activation function, and g.slope its slope. times_loop is a loop that multiplies a "
-    "matrix by a column, @ multiplies matrices, and np.c_ makes a column."
-)
+KEY = """This is the code that runs, without any penalty.
+X has n features by m rows, so X[j, i] is feature j of row i.
+@ multiplies matrices, and np.c_ makes a column.
+dot_loop is the for-loop of the dot product.
+log_loss(z, y) is −[y log a + (1 − y) log(1 − a)], where a = sigmoid(z).
+loss is the loss that you chose."""
+NETWORK_KEY = """This is the code that runs, without any penalty.
+X has n features by m rows.
+@ multiplies matrices, and np.c_ makes a column.
+W[k] and b[k] belong to layer k + 1, and A[k] goes into that layer.
+forward gives each A and the last Z.
+g.value is the activation function, and g.slope is its slope.
+times_loop multiplies a matrix by a column, with a for-loop."""
 
 
 class LoopsPanel(QWidget, Presenter):
@@ -56,26 +57,14 @@ class LoopsPanel(QWidget, Presenter):
         )
         self.outcome = label(role="muted", wrap=True)
         self.outcome.setContentsMargins(0, 6, 0, 0)
-        self.plot = RacePlot("loop_race", "rows", "Press Race them to measure")
-        layout = row(
-            column(label("For-loop", "title"), self.formulas[0], self.code[0], None, spacing=1),
-            column(
-                label("Vectorized", "title"),
-                self.formulas[1],
-                self.code[1],
-                self.outcome,
-                None,
-                spacing=1,
-            ),
-            self.plot,
-            spacing=16,
-        )
+        self.plot = RacePlot("loop_race", "rows", "Press “Race them” to measure")
+        loop = column(label("For-loop", "title"), self.formulas[0], self.code[0], None, spacing=1)
+        parts = label("Vectorized", "title"), self.formulas[1], self.code[1], self.outcome
+        layout = row(loop, column(*parts, None, spacing=1), self.plot, spacing=16)
         for index, share in enumerate((9, 11, 10)):
             layout.setStretch(index, share)
         self.setLayout(layout)
-        self._last_theme = LastSeen()
-        self._last_formulas = LastSeen()
-        self._last_race = LastSeen()
+        self._last_theme, self._last_formulas, self._last_race = LastSeen(), LastSeen(), LastSeen()
         self.watch(store)
 
     def present(self, state: State) -> None:

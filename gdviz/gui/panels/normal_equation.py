@@ -36,7 +36,7 @@ class NormalEquationPanel(QWidget, Presenter):
         self.tools = [self.race]
         self.answers = Grid("The normal equation's answer beside the descent's")
         self.explanation, self.outcome = label(wrap=True), label(role="muted", wrap=True)
-        self.plot = RacePlot("closed_form_race", "features", "Press Race them to measure")
+        self.plot = RacePlot("closed_form_race", "features", "Press “Race them” to measure")
         self.formula = FormulaLabel(
             "The equation of the optimum",
             "At the optimum, every slope is 0. X has a column for each row of your data. "
@@ -47,9 +47,7 @@ class NormalEquationPanel(QWidget, Presenter):
         for index, share in enumerate((8, 5, 6)):
             layout.setStretch(index, share)
         self.setLayout(layout)
-        self._last_theme = LastSeen()
-        self._last_trace = LastSeen()
-        self._last_race = LastSeen()
+        self._last_theme, self._last_trace, self._last_race = LastSeen(), LastSeen(), LastSeen()
         self.watch(store)
 
     def present(self, state: State) -> None:
@@ -80,13 +78,8 @@ class NormalEquationPanel(QWidget, Presenter):
             self._raced = trace.plan, race
             self.present(self.store.state)
 
-        self.store.begin(
-            Task(
-                "Racing the normal equation",
-                partial(race_closed_form, trace, trace.landscape.data),
-                keep,
-            )
-        )
+        work = partial(race_closed_form, trace, trace.landscape.data)
+        self.store.begin(Task("Racing the normal equation", work, keep))
 
 
 @np.errstate(all="ignore")

@@ -1,1 +1,1 @@
-"""Maths as a book prints it, painted with a plain QPainter."""
+"""Text, and maths as a book prints it, painted with a plain QPainter."""

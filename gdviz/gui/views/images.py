@@ -18,16 +18,16 @@ from gdviz.gui.plotting.tiles import (
     levels,
     tiled,
 )
+from gdviz.gui.state.faults import reported_later
 from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
+from gdviz.gui.typesetting.text import PARAGRAPH, paint_text
 from gdviz.gui.widgets.controls import set_tip
 from gdviz.gui.widgets.wording import moment_line
 from gdviz.maths.models import Task
 
-CENTRE = Qt.AlignmentFlag.AlignCenter
-WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 ABOUT = (
     "Each pixel has a weight, drawn here in its place. A high pixel value raises the score "
     "where the weight is orange, and lowers it where the weight is blue."
@@ -79,7 +79,7 @@ class ImagesView(QWidget, Presenter):
         return dark_to_light() if self._for_export else diverging(self.state.theme)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with reported_later(self), QPainter(self) as painter:
             self.export(painter)
 
     @np.errstate(all="ignore")
@@ -91,7 +91,7 @@ class ImagesView(QWidget, Presenter):
         metrics, room = QFontMetrics(painter.font()), self.rect().adjusted(0, 0, -5, 0)
         line, caption = metrics.height(), self.caption(images)
         below = QRect(room)
-        below.setTop(room.bottom() + 1 - metrics.boundingRect(room, WRAPPED, caption).height())
+        below.setTop(room.bottom() + 1 - metrics.boundingRect(room, PARAGRAPH, caption).height())
         key = QRect(room.left(), below.top() - line - 2, room.width(), line)
         room.setBottom(key.top() - 6)
         panels = [self._ramp[levels(self.weights.sum(axis=-1), self.limit)]]
@@ -101,8 +101,7 @@ class ImagesView(QWidget, Presenter):
         self.tiles = tiled(room, len(self.weights), len(panels), height / width, line)
         for k, (tile, title) in enumerate(zip(self.tiles, images.titles, strict=True)):
             if not tile.title.isEmpty():
-                painter.setPen(QColor(theme.ink))
-                painter.drawText(tile.title, CENTRE, _elided(painter, title, tile.title))
+                paint_text(painter, tile.title, title, theme.ink)
             for box, colours in zip(tile.panels, panels, strict=True):
                 self._paint_image(painter, box, colours[k])
         self._paint_key(painter, key, images)
@@ -110,7 +109,7 @@ class ImagesView(QWidget, Presenter):
             self._paint_pointed(painter, below, images, *pointed)
         else:
             painter.setPen(QColor(theme.muted))
-            painter.drawText(below, WRAPPED, caption)
+            painter.drawText(below, PARAGRAPH, caption)
 
     def caption(self, images: WeightImages) -> str:
         landscape, state = images.landscape, self.state
@@ -121,7 +120,7 @@ class ImagesView(QWidget, Presenter):
         elif landscape.model.task is Task.NUMBER:
             parts = ["Colour: how a high pixel value moves the prediction."]
         else:
-            parts = ["Colour: what a high pixel value says."]
+            parts = ["Colour: how a high pixel value moves the class's score."]
         units = "scaled" if landscape.scaled else "the file's"
         parts.append(f"Weights in {units} units.")
         if images.shape[2] > 1:
@@ -147,7 +146,7 @@ class ImagesView(QWidget, Presenter):
             wordings = [("lowers it", "raises it")]
         else:
             wordings = [
-                ("speaks against this class", "speaks for this class"),
+                ("counts against this class", "counts for this class"),
                 ("against this class", "for this class"),
                 ("against", "for"),
             ]
@@ -172,8 +171,7 @@ class ImagesView(QWidget, Presenter):
         for panel in self.tiles[k].panels:
             dx, dy = panel.width() / images.shape[1], panel.height() / images.shape[0]
             painter.drawRect(QRectF(panel.left() + column * dx, panel.top() + row * dy, dx, dy))
-        text = self.describe(images, k, row, column)
-        painter.drawText(box, CENTRE, _elided(painter, text, box))
+        paint_text(painter, box, self.describe(images, k, row, column), self.state.theme.ink)
 
     def describe(self, images: WeightImages, k: int, row: int, column: int) -> str:
         """One pixel, by the name that it has in the table."""
@@ -203,7 +201,3 @@ class ImagesView(QWidget, Presenter):
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.update()
-
-
-def _elided(painter: QPainter, text: str, box: QRect) -> str:
-    return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())

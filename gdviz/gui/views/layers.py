@@ -28,7 +28,7 @@ from gdviz.gui.theme import DASHES, RunStyle
 SCALE = Scale(
     "size of dW", log=True, tip="The root mean square of a layer's dW, on a logarithmic scale."
 )
-LEAST_DECADES = 2  # or a harmless difference would look like a gulf
+MIN_DECADES = 2  # or a harmless difference would look like a gulf
 NAMES, PITCH = 76, 13  # pixels for the names at the right, and from one to the next
 
 
@@ -69,7 +69,7 @@ class LayersView(Chart):
         lines = (self.points(plan, times, np.log10(layer)) for layer in sizes.T)
         self.lines = [line[np.isfinite(line[:, 1])] for line in lines]
         corners = around(np.vstack(self.lines), 0.08)
-        corners[:, 1] += np.array([-0.5, 0.5]) * max(LEAST_DECADES - np.ptp(corners[:, 1]), 0)
+        corners[:, 1] += np.array([-0.5, 0.5]) * max(MIN_DECADES - np.ptp(corners[:, 1]), 0)
         names = NAMES * self.theme.zoom
         corners[:, 0] = np.array([-0.012, 1 + names / max(self.width() - 2.2 * names, names)])
         corners[:, 0] *= self.clock.place(plan, max(times[-1], 1))
@@ -105,10 +105,8 @@ class LayersView(Chart):
         top, bottom = canvas.rect.top() + pitch / 2, canvas.rect.bottom() - pitch / 2
         pitch = min(pitch, (bottom - top) / max(len(order) - 1, 1))
         for at, y in zip(order, _apart(ys[order], pitch, top, bottom).tolist(), strict=True):
-            layer, box = (
-                [*lines][at],
-                QRectF(xs.max() + 8, y - pitch / 2, 48 * self.theme.zoom, pitch),
-            )
+            layer = [*lines][at]
+            box = QRectF(xs.max() + 8, y - pitch / 2, 48 * self.theme.zoom, pitch)
             canvas.plate(box)
             box.adjust(0, -PITCH, 0, PITCH)
             canvas.write(Label(box, self.name(layer), self.style_of(layer).colour, boxed=False))
@@ -134,7 +132,7 @@ class LayersView(Chart):
         if not np.isfinite(sizes).all():
             return Headline(f"{start} has overflowed.")
         ratio = printed(sizes[0] / sizes[-1], 2)
-        text = f"{start} in layer 1 is {ratio} times that in the output layer."
+        text = f"{start} in layer 1 is {ratio} times as large as in the output layer."
         return Headline(text if self.headline_fits(text) else f"Layer 1 is {ratio} × the output.")
 
     def tips(self) -> list[Tip]:

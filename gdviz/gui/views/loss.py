@@ -31,9 +31,7 @@ class LossView(View):
     def __init__(self, store: Store) -> None:
         self._landscape: DataLandscape | None = None
         super().__init__(store, "loss", "Loss of each row")
-        self._last_rows = LastSeen()
-        self._last_curves = LastSeen()
-        self._last_frame = LastSeen()
+        self._last_rows, self._last_curves, self._last_frame = LastSeen(), LastSeen(), LastSeen()
 
     def update_view(self, state: State) -> None:
         trace = state.results.trace
@@ -142,11 +140,7 @@ class LossView(View):
         if not self._axis.by_class:
             return [(_name(loss), colours[0], "line"), *others]
         negative, positive = self._landscape.design.classes or ("0", "1")
-        return [
-            (positive, colours[1], "square"),
-            (negative, colours[0], "dot"),
-            *others,
-        ]
+        return [(positive, colours[1], "square"), (negative, colours[0], "dot"), *others]
 
     def note(self) -> str:
         assert self._landscape is not None
@@ -154,12 +148,8 @@ class LossView(View):
         outside = len(places) - int(((places >= low) & (places <= high)).all(axis=1).sum())
         notes = [f"{len(places):,} of {rows:,} rows"] if len(places) < rows else []
         if self._axis.by_class:  # the legend names the classes instead
-            notes.insert(
-                0,
-                f"Solid: {self._landscape.loss.title}"
-                if self._others
-                else self._landscape.loss.title,
-            )
+            title = self._landscape.loss.title
+            notes.insert(0, f"Solid: {title}" if self._others else title)
         if outside:
             notes.append(f"{outside:,} outside the picture")
         return "; ".join(notes)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gdviz.common.arrays import Floats, Indices
@@ -12,16 +12,20 @@ from gdviz.common.numbers import count
 from gdviz.engine.analysis.metrics import chosen_classes
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.gui.plotting.tiles import Colours, Tile, image_of, tiled
+from gdviz.gui.state.faults import reported_later
 from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
+from gdviz.gui.typesetting.text import paint_text
 from gdviz.gui.widgets.controls import set_tip
 
 MAX_SHOWN = 30
 MAX_WORK = 3e7  # multiplications for one look at the rows
-CENTRE = Qt.AlignmentFlag.AlignCenter
-ABOUT = "Above each image: its true class → the model's answer. The surest mistakes are first."
+ABOUT = (
+    "Above each image: its true class → the model's answer. "
+    "The first images are those where the model is most sure, but wrong."
+)
 
 
 class Mistake(NamedTuple):
@@ -31,7 +35,7 @@ class Mistake(NamedTuple):
     chance: float  # that the model gives to its answer
 
 
-class Judged:
+class TestedRows:
     """The validation rows if there are any, or else the training rows; of many, a sample."""
 
     def __init__(self, landscape: DataLandscape) -> None:
@@ -92,13 +96,13 @@ class MistakesView(QWidget, Presenter):
         if not (design and design.classes and design.table.image_shape):
             return  # its tab is about to go
         if self._last_landscape.update(trace.landscape):
-            self._judged, self._images = Judged(trace.landscape.data), {}
+            self._tested, self._images = TestedRows(trace.landscape.data), {}
         if self._last_frame.update(trace.plan, state.selected_t, threshold):
-            wrong, self.mistakes = self._judged.mistakes(trace.path[state.selected_t], threshold)
-            known, image = self._images, self._judged.image
+            wrong, self.mistakes = self._tested.mistakes(trace.path[state.selected_t], threshold)
+            known, image = self._images, self._tested.image
             rows = (mistake.row for mistake in self.mistakes)
             self._images = {row: known[row] if row in known else image(row) for row in rows}
-            self.headline = f"Wrong: {wrong:,} of {self._judged.words}"
+            self.headline = f"Wrong: {wrong:,} of {self._tested.words}"
             self.setAccessibleDescription(
                 f"Iteration {state.selected_t:,}. {self.headline}. {ABOUT}"
             )
@@ -108,36 +112,28 @@ class MistakesView(QWidget, Presenter):
         """It is drawn the same."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with reported_later(self), QPainter(self) as painter:
             self.export(painter)
 
     def export(self, painter: QPainter) -> None:
         state, theme, width = self.state, self.state.theme, self.width()
         line = round(20 * theme.zoom)
         painter.setFont(theme.font(15, bold=True))
-        painter.setPen(QColor(state.colour))
-        painter.drawText(QRect(0, 0, width, line + 4), CENTRE, self.headline)
+        paint_text(painter, QRect(0, 0, width, line + 4), self.headline, state.colour)
         self.tiles = []
         if not self.mistakes:
             return
         painter.setFont(theme.font(12))
-        painter.setPen(QColor(theme.muted))
-        painter.drawText(
-            QRect(0, self.height() - line, width, line), CENTRE, "true class → the model's answer"
-        )
+        below = QRect(0, self.height() - line, width, line)
+        paint_text(painter, below, "true class → the model's answer", theme.muted)
         height, across, _ = self._images[self.mistakes[0].row].shape
         room = self.rect().adjusted(0, line + 4, -5, -line)
         self.tiles = tiled(room, MAX_SHOWN, 1, height / across, line)[: len(self.mistakes)]
         for tile, mistake in zip(self.tiles, self.mistakes, strict=True):
             image = image_of(self._images[mistake.row])
             painter.drawImage(tile.panels[0], image.scaled(tile.panels[0].size() * 2))
-            painter.setPen(QColor(theme.accent if mistake.row == state.row else theme.ink))
-            text = painter.fontMetrics().elidedText(
-                f"{mistake.actual} → {mistake.said}",
-                Qt.TextElideMode.ElideMiddle,
-                tile.title.width(),
-            )
-            painter.drawText(tile.title, CENTRE, text)
+            colour = theme.accent if mistake.row == state.row else theme.ink
+            paint_text(painter, tile.title, f"{mistake.actual} → {mistake.said}", colour)
 
     def _mistake_at(self, point: QPoint) -> Mistake | None:
         pairs = zip(self.tiles, self.mistakes, strict=False)

@@ -19,7 +19,7 @@ from gdviz.gui.widgets.inputs import Choice
 class SlopeView(View):
     about = (
         "The cost as one weight changes and the others stay still. "
-        "The straight line shows the gradient here: each step goes down it."
+        "The straight line shows the slope here. Each step moves in its downhill direction."
     )
 
     def __init__(self, store: Store) -> None:

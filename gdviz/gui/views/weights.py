@@ -37,7 +37,7 @@ class WeightsView(Chart):
     keyed = True
     about = (
         f"Each weight at each iteration, or the {MAX_DRAWN} that move most. "
-        "If there is an optimum, a thin, level line marks the value there."
+        "A thin dashed line marks its value at the best fit, if there is one."
     )
 
     def __init__(self, store: Store) -> None:
@@ -50,12 +50,9 @@ class WeightsView(Chart):
         trace, theme = state.results.trace, state.theme
         spread, counting = state.viewing.spread_start, state.viewing.counting
         if self._last_series.update(trace, theme, state.results.last, spread, counting):
-            movers = np.argsort(-np.abs(trace.path[-1] - trace.path[0]), kind="stable")[
-                :MAX_DRAWN
-            ].tolist()
-            colours = [
-                colour for colour in theme.runs[4:] + theme.runs[:4] if colour != state.colour
-            ]
+            moved = np.abs(trace.path[-1] - trace.path[0])
+            movers = np.argsort(-moved, kind="stable")[:MAX_DRAWN].tolist()
+            colours = [one for one in theme.runs[4:] + theme.runs[:4] if one != state.colour]
             styles = map(RunStyle, colours, DASHES, MARKS)
             self._named = list(zip(sorted(movers[:MAX_NAMED]), styles, strict=False))
             curves = _curves(trace, movers)
@@ -63,12 +60,8 @@ class WeightsView(Chart):
                 replace(curves[j], style=plain(theme.faint), width=1) for j in movers[MAX_NAMED:]
             ]
             series += [replace(curves[j], style=style) for j, style in self._named]
-            self.plot(
-                series,
-                Scale("scaled units" if trace.landscape.scaled else "value"),
-                [],
-                spread=spread,
-            )
+            scale = Scale("scaled units" if trace.landscape.scaled else "value")
+            self.plot(series, scale, [], spread=spread)
         self.follow_cursor()
 
     def paint_still(self, canvas: Canvas) -> None:

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from gdviz.gui.export.heading import wrapped
 from gdviz.gui.export.worksheet.exercises import Section, Table
 from gdviz.gui.panels.step.formulas import Formula
 from gdviz.gui.theme import LIGHT
 from gdviz.gui.typesetting.boxes import Box, beside, placed, polyline, stacked, toned, words
 from gdviz.gui.typesetting.formula import number, typeset
+from gdviz.gui.typesetting.text import wrapped
 
 # In pixels, at 96 to the inch.
 WIDTH = 682
 MATHS, WORDS = 15, 12
 BLANK = 124, 32  # for a result: 33 × 8.5 mm
 LINE = 38  # for handwriting
-LEAST_WORKING = 210
+MIN_WORKING = 210
 GAP = 5
 
 
@@ -57,7 +57,7 @@ def _exercise(line: Formula, *, answers: bool) -> Box:
     *above, question = _flowed([*asked, typeset("=", MATHS)], WIDTH, WIDTH)
     working = _terms(line.working) if line.working else []
     left = question.width + GAP
-    if room - left < max([LEAST_WORKING, *(box.width for box in working[:1])]):
+    if room - left < max([MIN_WORKING, *(box.width for box in working[:1])]):
         above, question, left = [*above, question], Box(), 30
     rows = []
     for written in _flowed(working, room - left, room - 30):

@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from gdviz.engine.analysis.step import Step
 from gdviz.engine.export.caption import caption
-from gdviz.gui.export.heading import plain
 from gdviz.gui.export.worksheet.blocks import WIDTH, blocks, name_line, paragraph
 from gdviz.gui.export.worksheet.exercises import sections
 from gdviz.gui.state.state import State
 from gdviz.gui.theme import LIGHT
 from gdviz.gui.typesetting.boxes import Box, paint, stacked, toned
+from gdviz.gui.typesetting.text import plain
 from gdviz.teaching.notation import NOTATIONS, Style
 
 A4 = 794, 1123  # pixels, at 96 to the inch

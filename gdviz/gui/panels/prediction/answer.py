@@ -12,13 +12,15 @@ from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.maths.models import Task
 
 
-class Answer(NamedTuple):
+class Prediction(NamedTuple):
     text: str
     chances: tuple[tuple[int, float], ...] = ()  # classes and probabilities, the likeliest first
 
 
 @np.errstate(all="ignore")
-def answer(landscape: DataLandscape, theta: Floats, threshold: float, values: Floats) -> Answer:
+def predict(
+    landscape: DataLandscape, theta: Floats, threshold: float, values: Floats
+) -> Prediction:
     """For one value of each input."""
     design = landscape.design
     Z = landscape.scores(theta, landscape.matrix(design.encode(list(values[:, None]))))
@@ -26,13 +28,13 @@ def answer(landscape: DataLandscape, theta: Floats, threshold: float, values: Fl
     if not np.isfinite(predicted).all():
         raise InputError("The numbers are too large to predict from.")
     if landscape.model.task is Task.NUMBER:
-        return Answer(printed(predicted[0], 6))
+        return Prediction(printed(predicted[0], 6))
     assert design.classes
     chances = np.append(1 - predicted, predicted) if len(predicted) == 1 else predicted
     order = np.argsort(-chances, kind="stable").tolist()
     tied = chances[order[0]] == chances[order[1]] and (len(predicted) > 1 or threshold == 0.5)
     said = "a tie" if tied else design.classes[int(chosen_classes(Z, threshold)[0])]
-    return Answer(said, tuple((k, float(chances[k])) for k in order))
+    return Prediction(said, tuple((k, float(chances[k])) for k in order))
 
 
 def percent(chance: float) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from gdviz.common.errors import InputError
 from gdviz.engine.experiment.viewing import END
-from gdviz.gui.panels.prediction.answer import Answer, answer
+from gdviz.gui.panels.prediction.answer import Prediction, predict
 from gdviz.gui.panels.prediction.chances import Chances
 from gdviz.gui.panels.prediction.form import RowForm
 from gdviz.gui.panels.prediction.new_row import NewRow
@@ -135,11 +135,11 @@ class PredictionPanel(QWidget, Presenter):
         if not new_row or trace.landscape.design is not new_row.design:
             return
         design, threshold = new_row.design, float(state.results.experiment.value("threshold"))
-        said, fault = Answer("?"), next(iter(new_row.faults.values()), "")
+        said, fault = Prediction("?"), next(iter(new_row.faults.values()), "")
         if not fault:
             theta = trace.path[trace.at(cursor)]
             try:
-                said = answer(trace.landscape.data, theta, threshold, new_row.values)
+                said = predict(trace.landscape.data, theta, threshold, new_row.values)
             except InputError as error:
                 fault = str(error)
         self.title.setText(title := f"Predicted {design.target.name}")
@@ -152,7 +152,7 @@ class PredictionPanel(QWidget, Presenter):
         if len(state.results.traces) > 1:
             moment += f" Run: {state.results.experiment.run.title}."
         if design.classes and len(said.chances) == 2 and threshold != 0.5:
-            moment += f" It says {design.classes[1]} from a probability of {threshold:.0%}."
+            moment += f" It says {design.classes[1]} at a probability of {threshold:.0%} or more."
         self.when.setText(moment)
         self.to_end.setVisible(cursor < trace.last and trace.status != "diverged")
         if trace.status == "diverged":

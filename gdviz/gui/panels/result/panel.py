@@ -33,7 +33,7 @@ from gdviz.gui.widgets.wording import when
 
 QUICK = 2e6
 MAX_LISTED = 20_000  # of a network's parameters
-SHIFTED = "The run adds the same number to every class. That changes no prediction."
+SHIFTED = "The run adds the same number to every class's score. That changes no prediction."
 CONFUSION = "Rows: actual. Columns: predicted."
 MEASURES = {
     "r2": "R² is 1 for a perfect fit, and 0 for always predicting the mean.",

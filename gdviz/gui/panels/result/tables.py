@@ -23,14 +23,14 @@ _HEADERS: dict[Task, Callable[[Sequence[str]], list[str]]] = {
 }
 _TIPS = {
     "optimum": "The best fit: the weights with the lowest cost, found exactly.",
-    "scaled": "The run's weights for the scaled features. These are the ones that it moves.",
+    "scaled": "The weights for the scaled features. Gradient descent works on these.",
 }
 _LAYER_COLUMNS = {
     "units": "How many units the layer has: the rows of its W.",
     "inputs": "How many numbers go into each unit: the columns of its W.",
     "parameters": "Its weights and its biases.",
-    "size of W": "The root mean square of its weights, in the units that the descent moves.",
-    "size of dW": "The root mean square of their gradient.",
+    "size of W": "The typical size of its weights (their root mean square).",
+    "size of dW": "The typical size of their slopes (their root mean square).",
 }
 
 

@@ -84,7 +84,7 @@ class Bars:
     def _warn(self) -> list[str]:
         design = self.design
         if len(design.terms) >= design.stats.m:
-            return ["Careful: with so few rows, quite different bars would fit as well."]
+            return ["Careful: with so few rows, very different weights would fit just as well."]
         if tied := [design.features[j] for j in moving_together(design, self.order)]:
             names = f"{tied[0]}, {tied[1]} and others" if tied[2:] else " and ".join(tied)
             return [f"Careful: {names} move together, so one bar can mislead."]

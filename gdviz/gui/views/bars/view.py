@@ -9,20 +9,21 @@ from gdviz.common.number_style import NumberStyle, printed
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import Viewport, drawable
+from gdviz.gui.state.faults import reported_later
 from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.theme import faded
+from gdviz.gui.typesetting.text import LEFT, PARAGRAPH, RIGHT, paint_text
 from gdviz.gui.views.bars.bars import Bars
 from gdviz.gui.widgets.controls import as_tip
 
-Align = Qt.AlignmentFlag
-WRAPPED = Align.AlignHCenter | Qt.TextFlag.TextWordWrap
-HEADLINE = "A longer bar matters more. Its {} shows what a higher value does."
+SIGNED = "A longer bar matters more. Its side shows what a higher value does."
+BY_CLASS = "A longer bar matters more. Its colour shows which class a higher value favours."
 ABOUT = (
-    "A weight alone depends on its feature's units. Times the feature's spread, it is how far "
-    "a typical rise in that feature moves the model's answer, whatever the scaling."
+    "The size of a weight depends on its feature's units. So each bar is the weight × the "
+    "feature's spread: how much a typical rise in that feature changes the model's answer."
 )
 MAX_PITCH = 54  # pixels from one bar to the next
 MAX_DESCRIBED = 5
@@ -68,7 +69,7 @@ class BarsView(QWidget, Presenter):
         self._for_export = True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with reported_later(self), QPainter(self) as painter:
             self.export(painter)
 
     def export(self, painter: QPainter) -> None:
@@ -78,13 +79,14 @@ class BarsView(QWidget, Presenter):
         painter.save()
         room = QRectF(self.rect()).adjusted(2, 4, -8, -2)
         painter.setFont(theme.font(12.5))
-        headline = HEADLINE.format("side" if bars.signed else "colour")
-        room.setTop(self._paragraph(painter, room, headline).bottom() + GAP)
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(room, PARAGRAPH, headline := SIGNED if bars.signed else BY_CLASS)
+        room.setTop(painter.boundingRect(room, PARAGRAPH, headline).bottom() + GAP)
         painter.setFont(theme.font(11.5))
         line = QFontMetricsF(painter.font()).height() + 2
         # The notes come and go during a run, and the bars must not jump: their room is kept.
         notes = " ".join(bars.notes())
-        kept = max(painter.boundingRect(room, WRAPPED, notes).height(), 2 * line)
+        kept = max(painter.boundingRect(room, PARAGRAPH, notes).height(), 2 * line)
         room.adjust(0, line, 0, -3 * line - kept - 4)
         fitting = min(max(int(room.height() / line), 1), len(bars.order))
         self._scrolled = min(max(self._scrolled, 0), len(bars.order) - fitting)
@@ -101,13 +103,14 @@ class BarsView(QWidget, Presenter):
         ticks = Scale().ticks(view.corners[:, 0], plot.width() / (52 * theme.zoom))
         for value, text in ticks:
             x = view.pixel((value, 0))[0]
-            self._text(painter, QRectF(x - 50, plot.bottom() + 2, 100, line), text)
+            paint_text(painter, QRectF(x - 50, plot.bottom() + 2, 100, line), text, theme.muted)
         self._paint_sides(painter, bars, view, room, line)
         below = QRectF(room.left(), room.bottom() + line + 2, room.width(), line)
-        self._text(painter, below, bars.axis_title)
+        paint_text(painter, below, bars.axis_title, theme.muted)
         self._paint_key(painter, bars, below.translated(0, line + 2))
         below.setRect(room.left(), below.bottom() + line + 2, room.width(), kept)
-        self._paragraph(painter, below, notes, theme.ink)
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(below, PARAGRAPH, notes)
         self._paint_bars(Canvas(painter, view, theme), bars, [value for value, _ in ticks])
         painter.restore()
 
@@ -123,15 +126,15 @@ class BarsView(QWidget, Presenter):
         for j, row in self.rows.items():
             length, colour = bars.lengths[j], theme.muted if bars.unused[j] else theme.ink
             name = QRectF(row.left(), row.top(), names, row.height())
-            self._text(painter, name, bars.name(j), theme.ink, Align.AlignRight)
+            paint_text(painter, name, bars.name(j), theme.ink, RIGHT)
             text = "exactly 0" if bars.unused[j] and not bars.unused.all() else style(length)
             if measure(text) > values:
                 text = "too large"
             value = QRectF(plot.right() + GAP, row.top(), values, row.height())
-            self._text(painter, value, text, colour, Align.AlignRight)
+            paint_text(painter, value, text, colour, RIGHT)
             if not bars.signed and 0 < length < np.inf:
                 place = QRectF(value.right() + GAP, row.top(), classes - GAP, row.height())
-                self._text(painter, place, bars.classes[bars.favoured(j)], colour, Align.AlignLeft)
+                paint_text(painter, place, bars.classes[bars.favoured(j)], colour, LEFT)
         return plot
 
     def _paint_sides(
@@ -140,14 +143,14 @@ class BarsView(QWidget, Presenter):
         left, right = bars.sides()
         above = QRectF(room.left(), room.top() - line - 2, room.width(), line)
         if not left:
-            self._text(painter, above, right, align=Align.AlignRight)
+            paint_text(painter, above, right, self.state.theme.muted, RIGHT)
             return
         zero, ink = view.pixel((0, 0))[0], self.state.theme.ink
         before, after = QRectF(above), QRectF(above)
         before.setRight(zero - GAP)
         after.setLeft(zero + GAP)
-        self._text(painter, before, f"← {left}", ink, Align.AlignRight)
-        self._text(painter, after, f"{right} →", ink, Align.AlignLeft)
+        paint_text(painter, before, f"← {left}", ink, RIGHT)
+        paint_text(painter, after, f"{right} →", ink, LEFT)
 
     def _paint_key(self, painter: QPainter, bars: Bars, box: QRectF) -> None:
         parts = [] if bars.goal is None else [f"Sorted by the {bars.goal_name} (dashed)."]
@@ -156,7 +159,7 @@ class BarsView(QWidget, Presenter):
             which = f"{first + 1:,} to {first + len(self.rows):,}"
             which = f"Bars {which}" if first else f"The first {len(self.rows)}"
             parts.append(f"{which} of {total:,}{'.' if self._for_export else ': scroll for more.'}")
-        self._text(painter, box, " ".join(parts))
+        paint_text(painter, box, " ".join(parts), self.state.theme.muted)
 
     def _paint_bars(self, canvas: Canvas, bars: Bars, ticks: list[float]) -> None:
         theme, view = canvas.theme, canvas.viewport
@@ -179,24 +182,6 @@ class BarsView(QWidget, Presenter):
                 edge = canvas.rect.right() if length > high else canvas.rect.left()
                 canvas.pointer(QPointF(edge, row.center().y()), np.sign(length), theme.ink)
         canvas.rule(0, 0, theme.muted)
-
-    def _text(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        colour: str = "",
-        align: Qt.AlignmentFlag = Align.AlignHCenter,
-    ) -> None:
-        painter.setPen(QColor(colour or self.state.theme.muted))
-        metrics = QFontMetricsF(painter.font())
-        fitted = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-        painter.drawText(box, align | Align.AlignVCenter, fitted)
-
-    def _paragraph(self, painter: QPainter, box: QRectF, text: str, colour: str = "") -> QRectF:
-        painter.setPen(QColor(colour or self.state.theme.muted))
-        painter.drawText(box, WRAPPED, text)
-        return painter.boundingRect(box, WRAPPED, text)
 
     def tip(self, pointer: QPointF) -> str:
         pointed = [j for j, row in self.rows.items() if row.contains(pointer)]

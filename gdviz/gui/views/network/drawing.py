@@ -15,7 +15,6 @@ from gdviz.gui.plotting.geometry import Viewport
 from gdviz.gui.plotting.tiles import Colours, image_of
 from gdviz.gui.theme import Theme, faded
 
-CENTRE = Qt.AlignmentFlag.AlignCenter
 GRADES = 32  # of a link's width
 EXPORT_SIDE = 160  # viewers of SVG and PDF each blur a small image in their own way
 
@@ -46,22 +45,6 @@ def paint_link(
     else:
         painter.setPen(faded(theme.faint, 0.15 if dimmed else 0.5))
     painter.drawLine(line)
-
-
-def paint_text(
-    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE
-) -> None:
-    painter.setPen(QColor(colour))
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
-
-
-def fitting(painter: QPainter, width: float, wordings: Iterable[str]) -> str:
-    """The first that fits, or else the last."""
-    for text in wordings:
-        if painter.fontMetrics().horizontalAdvance(text) <= width:
-            break
-    return text
 
 
 def paint_plate(painter: QPainter, box: QRectF, fill: str | QColor, rim: str | QColor) -> None:

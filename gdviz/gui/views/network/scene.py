@@ -10,15 +10,9 @@ from gdviz.common.number_style import printed
 from gdviz.common.numbers import count
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.gui.theme import Theme, faded
+from gdviz.gui.typesetting.text import LEFT, RIGHT, first_fitting, paint_text
 from gdviz.gui.views.network.diagram import Diagram
-from gdviz.gui.views.network.drawing import (
-    around_point,
-    brief,
-    fitting,
-    paint_link,
-    paint_plate,
-    paint_text,
-)
+from gdviz.gui.views.network.drawing import around_point, brief, paint_link, paint_plate
 from gdviz.gui.views.network.row_pass import RowPass
 from gdviz.gui.views.network.tiles import Pictures, Tiles
 from gdviz.gui.views.network.units import Link, Unit, capitalised, full_name, short_name
@@ -137,7 +131,7 @@ class Scene:
         return box.translated(0, other.center().y() - box.center().y())
 
     def _paint_number(self, painter: QPainter, box: QRectF, unit: Unit, row: RowPass) -> None:
-        theme, lit = self.theme, unit.column == min(row.lit, len(row.a) - 1)
+        theme, lit = self.theme, unit.column == min(row.lit, len(self.diagram.sizes) - 1)
         paint_plate(
             painter, box, theme.tint if lit else theme.card, theme.accent if lit else theme.outline
         )
@@ -145,24 +139,24 @@ class Scene:
             letter, value = known
             text = brief(value)
             wordings = f"{letter} = {text}", f"{letter} {text}", text, printed(value, 1)
-            paint_text(painter, box, fitting(painter, box.width() - 2, wordings), theme.ink)
+            paint_text(painter, box, first_fitting(painter, box.width() - 2, wordings), theme.ink)
 
     def _paint_names(self, painter: QPainter, whole: QRectF) -> None:
         """Of the inputs and the outputs, and under each column that is too long to show whole."""
-        diagram, theme, sides = self.diagram, self.theme, Qt.AlignmentFlag
-        for unit in diagram.columns[0] * (not self.bundled):
+        diagram, theme = self.diagram, self.theme
+        for unit in () if self.bundled else diagram.columns[0]:
             box = QRectF(diagram.boxes[unit])
             box.setCoords(whole.left(), box.top(), box.left() - 4, box.bottom())
-            paint_text(painter, box, short_name(self.landscape, unit), theme.ink, sides.AlignRight)
+            paint_text(painter, box, short_name(self.landscape, unit), theme.ink, RIGHT)
         for unit in diagram.columns[-1]:
             box = QRectF(diagram.boxes[unit])
             box.setCoords(box.right() + 5, box.top(), whole.right(), box.bottom())
-            paint_text(painter, box, short_name(self.landscape, unit), theme.ink, sides.AlignLeft)
+            paint_text(painter, box, short_name(self.landscape, unit), theme.ink, LEFT)
         for column, (units, size) in enumerate(zip(diagram.columns, diagram.sizes, strict=True)):
             if len(units) < size:
                 place = QPointF(diagram.centre(column), diagram.room.bottom() - 6 * theme.zoom)
                 wordings = f"{len(units)} of {size:,}", f"{len(units)}/{size}"
-                text = fitting(painter, diagram.pitch - 4, wordings)
+                text = first_fitting(painter, diagram.pitch - 4, wordings)
                 paint_text(painter, around_point(place, 2 * diagram.pitch, LINE), text, theme.muted)
 
     def _paint_close_up(self, painter: QPainter, whole: QRectF, unit: Unit) -> None:
@@ -201,7 +195,7 @@ class Scene:
         for column, texts in enumerate(wordings):
             width = room if 0 < column <= len(hidden) else self.diagram.pitch - 4
             box = around_point(QPointF(self.diagram.centre(column), height), 2 * width, LINE)
-            paint_text(painter, box, fitting(painter, width, texts), self.theme.muted)
+            paint_text(painter, box, first_fitting(painter, width, texts), self.theme.muted)
 
     def paint_key(self, painter: QPainter, box: QRectF) -> None:
         theme, diagram = self.theme, self.diagram
@@ -220,5 +214,5 @@ class Scene:
             which = "most important units" if any(cut[:-1]) else "commonest classes"
             rest = QRectF(QPointF(left, box.top()), box.bottomRight())
             wordings = f"A wide layer shows its {which}.", f"The {which}"
-            text = fitting(painter, rest.width(), wordings)
-            paint_text(painter, rest, text, theme.muted, Qt.AlignmentFlag.AlignRight)
+            text = first_fitting(painter, rest.width(), wordings)
+            paint_text(painter, rest, text, theme.muted, RIGHT)

@@ -16,6 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from gdviz.engine.analysis.stages import Stage
+from gdviz.engine.analysis.step import Step
 from gdviz.engine.analysis.weight_images import destination, scale_limit
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.gui.state.faults import reported_later
@@ -23,9 +25,9 @@ from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
+from gdviz.gui.typesetting.text import first_fitting, paint_text
 from gdviz.gui.views.network.buttons import Buttons
 from gdviz.gui.views.network.diagram import Diagram
-from gdviz.gui.views.network.drawing import fitting, paint_text
 from gdviz.gui.views.network.editor import WeightEditor
 from gdviz.gui.views.network.row_pass import RowPass
 from gdviz.gui.views.network.scene import TYPE, Scene
@@ -43,8 +45,8 @@ ABOUT = (
     "and dashed if it is negative. Point at a unit to see it large. Click to edit a weight."
 )
 WIDE = (
-    " A wide layer shows the units that move the next layer most by the end of the run: "
-    "their output varies most, and their outgoing weights are largest."
+    " A wide layer shows only the units that matter most at the end of the run: "
+    "those whose output varies most, and whose weights to the next layer are largest."
 )
 KEYS = "The arrow keys choose a unit, Enter edits its weights, and + and − resize its layer."
 LINE = 20  # pixels, for the caption, the headings and the key
@@ -86,7 +88,8 @@ class NetworkView(QWidget, Presenter):
             self._final = destination(trace)
             self._ranked = by_importance(landscape, self._final)
             self._last_diagram.forget()
-        example, stage = _example(state), state.backprop
+        stage = None if state.phase_name == "Update" else state.stage  # no row is in an update
+        example = _example(state, stage)
         followed = None if stage is None else example
         if self._last_diagram.update(self.size(), state.theme, followed):
             self._arrange(landscape, followed)
@@ -119,12 +122,13 @@ class NetworkView(QWidget, Presenter):
         if self.pointed not in self._diagram.boxes:
             self.pointed = None
 
-    def _scene(self, landscape: DataLandscape, example: int, stage: int | None) -> Scene:
+    def _scene(self, landscape: DataLandscape, example: int, stage: Stage | None) -> Scene:
         state, diagram, tiles = self.state, self._diagram, self._tiles
         theta, limit = state.parameters(state.results.trace), self._limit
         if isinstance(tiles, Pictures):
             tiles.example = example
-        row = None if stage is None else RowPass(landscape, theta, example, stage)
+        step = Step(state.results.trace, state.selected_t)
+        row = RowPass(step, example, stage) if stage else None
         values = {} if row else tiles.values(theta, diagram.shown)
         matrices = row.on_links if row else [W for W, _ in landscape.network.layers(theta)]
         links = diagram.on_links(matrices)
@@ -142,10 +146,10 @@ class NetworkView(QWidget, Presenter):
         results = self.state.results
         if scene.row:
             return [scene.row.caption]
-        notes = ["This run diverges."] * (results.trace.status == "diverged")
+        notes = ["This run diverges."] if results.trace.status == "diverged" else []
         if len(results.traces) > 1:
             notes.insert(0, f"{results.titles[results.experiment.run.colour]}.")
-        captions = scene.tiles.caption, "Each tile is what one unit responds to.", ""
+        captions = scene.tiles.caption, "Each tile shows one unit's output.", ""
         return [" ".join([*notes, text]).strip() for text in captions if text or notes]
 
     def summary(self) -> str:
@@ -161,7 +165,7 @@ class NetworkView(QWidget, Presenter):
         if not self.scene or (isinstance(self.pointed, Unit) and not self.scene.row):
             return ""  # the close-up says it all
         if self.pointed:
-            editable = " Click to edit the weight." * isinstance(self.pointed, Link)
+            editable = " Click to edit the weight." if isinstance(self.pointed, Link) else ""
             return self.scene.describe(self.pointed) + editable
         diagram = self.scene.diagram
         return ABOUT + (WIDE if len(diagram.boxes) < sum(diagram.sizes) else "")
@@ -180,7 +184,7 @@ class NetworkView(QWidget, Presenter):
         theme, width, line = scene.theme, self.width() - 4, LINE * scene.theme.zoom
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(12))
-        caption = fitting(painter, width, self.caption(scene))
+        caption = first_fitting(painter, width, self.caption(scene))
         paint_text(
             painter, QRectF(0, 0, width, line), caption, theme.ink if scene.row else theme.muted
         )
@@ -259,10 +263,9 @@ class NetworkView(QWidget, Presenter):
         self.present(self.store.state)
 
 
-def _example(state: State) -> int:
+def _example(state: State, stage: Stage | None) -> int:
     """The chosen row or, with none chosen, the first that this iteration learns from."""
     trace = state.results.trace
     if (chosen := trace.landscape.data.design.example_at(state.row)) is not None:
         return chosen
-    batch = None if state.backprop is None else trace.plan.batch_rows(state.selected_t)
-    return 0 if batch is None else int(batch[0])
+    return Step(trace, state.selected_t).training_row(0) if stage else 0

@@ -13,6 +13,7 @@ from gdviz.engine.analysis.plane import Plane, slice_at
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.background.jobs import Job
 from gdviz.gui.plotting.geometry import drawable
+from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.plane_keeper import PlaneKeeper
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
@@ -35,31 +36,33 @@ class SurfaceScene:
         self._state, self._on_change = store.state, on_change
         self.keeper = PlaneKeeper.of(store)
         self._job = Job(parent, self._take)
-        self._framed: object = None
-        self._asked: object = None
-        self._space: object = None
-        self._aimed: object = None
+        self._last_space, self._last_frame = LastSeen(), LastSeen()
+        self._last_grid, self._last_aim = LastSeen(), LastSeen()
         self._tracks: dict[Trace, Track] = {}
 
     def follow(self, state: State) -> None:
         self._state, results, viewing = state, state.results, state.viewing
         trace, shown = results.trace, [one for _, one in results.on_plane]
         space = results.experiment.space, trace.landscape.names, viewing.plane, viewing.pair
-        if space != self._space:
-            self._space, self.mesh = space, None
+        if self._last_space.update(space):
+            self._drop_mesh()
         milestones = [(one.plan, one.status, min(one.last, 200)) for one in shown]
         plane = self.keeper.plane(state)
         if self.mesh and not np.array_equal(plane.basis, self.plane.basis):
-            self.mesh = self._aimed = None  # that ground belongs to other axes
+            self._drop_mesh()
         self.plane = plane
         framed = space, plane, trace.solution is None, trace.last.bit_length(), milestones
-        if framed != self._framed and not (state.dragging and self.mesh):
-            self._framed = framed
+        if not (state.dragging and self.mesh) and self._last_frame.update(framed):
             self._corners = drawable(first_view([trace, *shown], plane)[0])
         asked = plane, self._corners.tobytes(), trace.landscape, state.followed, viewing.log_height
-        if asked != self._asked:
-            self._asked = asked
+        if self._last_grid.update(asked):
             self._shape(trace, *slice_at(trace, plane, state.followed))
+
+    def _drop_mesh(self) -> None:
+        """It belongs to other axes."""
+        self.mesh = None
+        self._last_aim.forget()
+        self._last_grid.forget()
 
     def _shape(self, trace: Trace, plane: Plane, floor: float | None) -> None:
         log = self._state.viewing.log_height
@@ -74,8 +77,8 @@ class SurfaceScene:
 
     def _take(self, mesh: SurfaceMesh) -> None:
         self.mesh, self._tracks = mesh, {}
-        if self._aimed != (aim := (self._space, mesh.log)):
-            self._aimed, self.home = aim, self._clearest(mesh)
+        if self._last_aim.update(mesh.log):
+            self.home = self._clearest(mesh)
         self._on_change()
 
     def _clearest(self, mesh: SurfaceMesh) -> Camera:

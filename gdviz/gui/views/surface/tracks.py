@@ -29,7 +29,7 @@ class Track:
 
     def __init__(self, trace: Trace, selected: Trace, plane: Plane, mesh: SurfaceMesh) -> None:
         self.trace, self._selected, self.hops = trace, selected, hops(trace)
-        self._plane, self._landform = plane, mesh
+        self._plane, self._mesh = plane, mesh
         iterations = np.r_[stretch_of(trace, 0, last_drawn(trace), MAX_STEPS)]
         steps = np.nan_to_num(self.at(iterations), nan=1e9).clip(-1e9, 1e9)
         steps /= np.maximum(np.abs(steps).max(axis=1, keepdims=True) / 20, 1)
@@ -48,7 +48,7 @@ class Track:
     def at(self, iterations: int | Indices) -> Floats:
         trace = self.trace
         places = drawn(trace, self._selected, self._plane, iterations)
-        return self._landform.lift(places, np.asarray(trace.costs[iterations]))
+        return self._mesh.lift(places, np.asarray(trace.costs[iterations]))
 
     @np.errstate(all="ignore")
     def way_out(self, t: int) -> Floats:
@@ -61,7 +61,7 @@ class Track:
     def paint(self, canvas: Canvas, camera: Camera, t: int, style: RunStyle) -> None:
         """Strong where walked, faint ahead, and pale behind a hill."""
         if camera != self._camera:
-            self._camera, self._hidden = camera, self._landform.hides(self.points, camera.eye)
+            self._camera, self._hidden = camera, self._mesh.hides(self.points, camera.eye)
         places, walked = camera.project(self.points), self.times <= t
         plain = walked & ~self._hidden
         for part, opacity, width, dot in (

@@ -170,10 +170,7 @@ class SurfaceView(QWidget, Presenter):
         self.paint_in_front(painter)
 
     def paint_in_front(self, painter: QPainter) -> None:
-        canvas = self._canvas(painter)
-        state = self.state
-        scene = self.scene
-        camera = self.camera
+        canvas, state, scene, camera = self._canvas(painter), self.state, self.scene, self.camera
         if (mesh := scene.mesh) is None:
             return
         theme, selected = state.theme, state.results.trace
