@@ -10,6 +10,7 @@ from sklearn.preprocessing import scale as standardised
 
 from gdviz.engine.experiment.viewing import END
 from gdviz.gui.export.figure import views_for
+from tests.gui.alone import PICTURE, exported, finished, page_alone
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(60, 3)) * [1000, 0.01, 1]
@@ -17,13 +18,9 @@ Y = X @ [0.005, 100, -3] + 0.1 * RANDOM.normal(size=60)  # the smallest weight m
 
 
 @pytest.fixture
-def shown(launch, settle):
+def shown(qtbot):
     def show(*args, cursor=END, **options):
-        window = launch(*args, **options)
-        window.store.show_page("bars")
-        window.store.set(cursor=cursor)
-        settle(window)
-        return window.page("bars")
+        return page_alone(qtbot, "bars", finished(*args, cursor=cursor, **options), PICTURE)
 
     return show
 
@@ -83,15 +80,15 @@ def test_a_category_is_compared_with_its_first_value(shown):
     assert tip.startswith("kind=b (vs a)\nCompared with a, it raises the prediction by 10,")
 
 
-def test_a_diverged_run_says_so_and_exports(shown, draw):
+def test_a_diverged_run_says_so_and_exports(shown, tmp_path):
     view = shown(X, Y, lr=1e100)
     assert "diverges" in view.bars.notes()[0]
-    assert "too large" in draw(view.window(), "bars.svg", "bars").read_text("utf-8")
+    assert "too large" in exported(tmp_path / "bars.svg", view.state, "bars").read_text("utf-8")
 
 
-def test_what_does_not_fit_is_counted_and_scrolled_to(shown, draw):
+def test_what_does_not_fit_is_counted_and_scrolled_to(shown, tmp_path):
     view = shown(RANDOM.normal(size=(8, 200)), np.arange(8.0), iterations=20)
-    assert " of 200." in draw(view.window(), "bars.svg", "bars").read_text("utf-8")
+    assert " of 200." in exported(tmp_path / "bars.svg", view.state, "bars").read_text("utf-8")
     buttons = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
     turn = QPointF(), QPointF(), QPoint(), QPoint(0, -100_000)
     view.wheelEvent(QWheelEvent(*turn, *buttons, Qt.ScrollPhase.NoScrollPhase, False))
@@ -99,5 +96,5 @@ def test_what_does_not_fit_is_counted_and_scrolled_to(shown, draw):
     assert list(view.rows)[-1] == np.abs(view.bars.goal).argmin()
 
 
-def test_one_feature_has_no_bars(window):
-    assert "bars" not in views_for(window.store.state)
+def test_one_feature_has_no_bars():
+    assert "bars" not in views_for(finished(example="homes", iterations=0))

@@ -1,6 +1,6 @@
 """Each dialog fits a laptop's screen, squeezes nothing and names nothing twice."""
 
-import pytest
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLabel, QLineEdit
 
 from gdviz.data.reading import ReadOptions
@@ -25,16 +25,19 @@ OPENERS = {
 }
 
 
-@pytest.mark.parametrize("name", OPENERS)
-def test_a_dialog_is_whole(window, source, settle, qapp, name):
-    OPENERS[name](window, source)
-    settle(window)
-    qapp.processEvents()
-    dialog = window.findChild(QDialog)
-    assert dialog.width() <= 1280 and dialog.height() <= 620
-    kinds = QAbstractButton, QComboBox, QLineEdit
-    controls = [one for kind in kinds for one in dialog.findChildren(kind) if one.isVisible()]
-    for one in [*controls, *dialog.findChildren(QLabel)]:
-        assert not one.isVisible() or one.parentWidget().rect().contains(one.geometry())
-    names = [one.accessibleName() for one in controls if one.accessibleName()]
-    assert len(set(names)) == len(names)
+def test_each_dialog_is_whole(launch, source, settle, qapp):
+    window = launch(example="two-points", iterations=0)
+    for name, open_dialog in OPENERS.items():
+        open_dialog(window, source)
+        settle(window)
+        qapp.processEvents()
+        dialog = window.findChild(QDialog)
+        assert dialog.width() <= 1280 and dialog.height() <= 620, name
+        kinds = QAbstractButton, QComboBox, QLineEdit
+        controls = [one for kind in kinds for one in dialog.findChildren(kind) if one.isVisible()]
+        for one in [*controls, *dialog.findChildren(QLabel)]:
+            assert not one.isVisible() or one.parentWidget().rect().contains(one.geometry()), name
+        names = [one.accessibleName() for one in controls if one.accessibleName()]
+        assert len(set(names)) == len(names), name
+        dialog.reject()
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

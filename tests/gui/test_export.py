@@ -20,6 +20,12 @@ from gdviz.gui.export.figure import PAGES, Figure, views_in
 from gdviz.gui.export.formats import FRAME_MS, frame_iterations, pace_of
 from gdviz.gui.plotting.tiles import dark_to_light
 from gdviz.gui.state.state import State
+from tests.gui.alone import exported, finished, state_of
+
+
+@pytest.fixture
+def window(launch):
+    return launch(example="homes", iterations=5)
 
 
 @pytest.fixture
@@ -55,24 +61,24 @@ OF_NETWORKS = {"network": "Each tile", "layers": "size of dW", "mistakes": "Wron
 
 
 @pytest.mark.parametrize(("view", "word"), OF_NETWORKS.items())
-def test_a_networks_figures_say_what_it_is(launch, draw, view, word):
-    window = launch(example="digits-network" if view == "mistakes" else "xor", iterations=5)
-    root = ElementTree.parse(draw(window, "v.svg", view)).getroot()
+def test_a_networks_figures_say_what_it_is(qapp, tmp_path, view, word):
+    state = finished(example="digits-network" if view == "mistakes" else "xor", iterations=2)
+    root = ElementTree.parse(exported(tmp_path / "v.svg", state, view)).getroot()
     words = " ".join(element.text for element in root.findall(".//{*}text"))
     assert ("61-16-10" if view == "mistakes" else "2-4-1") + " tanh network" in words
     assert word in words and "regression" not in words and "start" not in words
 
 
 @pytest.mark.parametrize("view", [n for n in PAGES if n not in ("images", "bars", *OF_NETWORKS)])
-def test_every_view_is_a_drawing_with_a_caption_and_axis_labels(launch, draw, view):
-    window = launch(
+def test_every_view_is_a_drawing_with_a_caption_and_axis_labels(qapp, tmp_path, view):
+    state = finished(
         {"<b>a & b": [1, 2, 3], "y": [2, 4, 7]},
         scale="none",
         iterations=20,
         lr=0.125,
         bias=view != "parabola",
     )
-    words = " · ".join(texts(draw(window, "v.svg", view)))
+    words = " · ".join(texts(exported(tmp_path / "v.svg", state, view)))
     for fact in ("3 rows", "y from <b>a & b", "Linear regression", "Gradient descent"):
         assert fact in words
     assert ("· α = 0.125" in words) == (view != "sweep")
@@ -101,9 +107,9 @@ def test_a_caption_parts_what_runs_share_from_what_differs():
 
 
 @pytest.mark.parametrize(("view", "runs"), [("fit", 2), ("contour", 9), ("window", 3)])
-def test_side_by_side_each_run_has_room_and_legible_type(window, settle, view, runs):
-    window.store.edit(lambda e: compared(replace(e, iterations=3), "l2", [*range(runs)]))
-    with closing(Figure(settle(window), view, (1920, 1080))) as figure:
+def test_side_by_side_each_run_has_room_and_legible_type(qapp, view, runs):
+    experiment = compared(open_experiment(example="homes", iterations=3), "l2", [*range(runs)])
+    with closing(Figure(state_of(experiment), view, (1920, 1080))) as figure:
         pictures = figure.views[:2]
         panes = [pane for picture in pictures for pane in picture.views]
         assert len(panes) == runs * len(pictures)
@@ -112,28 +118,28 @@ def test_side_by_side_each_run_has_room_and_legible_type(window, settle, view, r
         assert figure.views[-1].geometry().right() < 1920 / 1.2
 
 
-def test_a_sweep_of_best_fits_names_neither_its_own_setting_nor_the_descent(launch, draw):
-    window = launch(example="homes", degree=2, l2=3, scale="zscore", lr=0.1, iterations=5)
-    window.store.view(sweep_over="degree")
-    words = texts(draw(window, "s.svg", "sweep", (1280, 720)))
+def test_a_sweep_of_best_fits_names_neither_its_own_setting_nor_the_descent(qapp, tmp_path):
+    state = finished(example="homes", degree=2, l2=3, scale="zscore", lr=0.1, iterations=5)
+    state = replace(state, viewing=Viewing(sweep_over="degree"))
+    words = texts(exported(tmp_path / "s.svg", state, "sweep", (1280, 720)))
     line = " ".join(words).partition("Home prices")[2][:80]
     assert "Cost against degree" in words
     assert "λ = 3" in line and "degree" not in line and "α" not in line
 
 
-def test_the_window_figure_has_the_pictures_that_are_in_front(window, settle):
-    assert views_in("window", window.store.state) == ["contour", "fit", "cost"]
-    window.store.show_page("surface")
-    assert views_in("window", settle(window)) == ["surface", "fit", "cost"]
+def test_the_window_figure_has_the_pictures_that_are_in_front():
+    state = finished(example="homes", iterations=0)
+    assert views_in("window", state) == ["contour", "fit", "cost"]
+    state = replace(state, viewing=state.viewing.showing("surface"))
+    assert views_in("window", state) == ["surface", "fit", "cost"]
 
 
-def test_curves_on_one_chart_differ_without_their_colours(launch, settle):
-    window = launch(example="three-houses", validation=0.34, iterations=5)
-    window.store.show_page("weights")
-    settle(window)
-    for name in ("cost", "weights"):
-        dashes = [series.style.dash for series in window.page(name).series]
-        assert len(set(dashes)) == len(dashes) > 1
+@pytest.mark.parametrize("view", ["cost", "weights"])
+def test_curves_on_one_chart_differ_without_their_colours(qapp, view):
+    state = finished(example="three-houses", validation=0.34, iterations=5)
+    with closing(Figure(state, view, (640, 400))) as figure:
+        dashes = [series.style.dash for series in figure.views[0].series]
+    assert len(set(dashes)) == len(dashes) > 1
 
 
 def test_the_images_ramp_keeps_its_order_in_grey():
@@ -141,17 +147,16 @@ def test_the_images_ramp_keeps_its_order_in_grey():
     assert (np.diff(grey[::16]) > 5).all()
 
 
-def test_a_picture_has_the_size_asked_for_and_every_visible_run(window, settle, draw):
-    window.store.edit(add_run)
-    window.store.set(cursor=20)
-    runs = settle(window).theme.runs
-    with Image.open(draw(window, "w.png", "window", (1201, 803))) as image:
+def test_a_picture_has_the_size_asked_for_and_every_visible_run(qapp, tmp_path):
+    state = state_of(add_run(open_experiment(example="homes", iterations=20)), cursor=20)
+    with Image.open(exported(tmp_path / "w.png", state, "window", (1201, 803))) as image:
         assert image.size == (1201, 803)
-        assert min(pixels_of(image, colour) for colour in runs[:2]) > 200
+        assert min(pixels_of(image, colour) for colour in state.theme.runs[:2]) > 200
 
 
-def test_a_pdf_is_one_page_of_vectors(window, draw):
-    content = draw(window, "c.pdf", "contour", (800, 400)).read_bytes()
+def test_a_pdf_is_one_page_of_vectors(qapp, tmp_path):
+    state = finished(example="homes", iterations=5)
+    content = exported(tmp_path / "c.pdf", state, "contour", (800, 400)).read_bytes()
     assert content.count(b"/MediaBox [0 0 600.000000 300.000000]") == 1
     assert b"/Subtype /Image" not in content
 
@@ -195,50 +200,45 @@ def test_a_gif_loops_through_the_whole_run(window, settle, begin, qtbot, tmp_pat
 def test_cancelling_leaves_the_old_file_whole(window, begin, qtbot, tmp_path):
     (folder := tmp_path / "out").mkdir()
     (path := folder / "run.gif").write_text("old")
-    dialog = begin(path)
+    dialog = begin(path, size="320x200")
     qtbot.waitUntil(lambda: 0 < dialog._progress.value() < 100)
     dialog.reject()
     assert [(one.name, one.read_text()) for one in folder.iterdir()] == [("run.gif", "old")]
 
 
-@pytest.mark.parametrize(
-    ("name", "size", "said"),
-    [("a.png", "9000x50", "100 to 8192"), ("no/a.svg", "", "Cannot write")],
-)
-def test_a_failure_stays_in_the_dialog(begin, qtbot, tmp_path, name, size, said):
-    dialog = begin(tmp_path / name, size=size)
-    qtbot.waitUntil(lambda: said in dialog._error.text())
-    assert dialog.accept_button.isVisible()
-
-
-def test_the_source_is_never_overwritten(window, begin, tmp_path):
+def test_a_failure_stays_in_the_dialog_and_the_source_is_kept(window, begin, qtbot, tmp_path):
     (source := tmp_path / "d.csv").write_text("old")
     window.store.state.origin.data_file = source
-    assert "your source" in begin(source)._error.text()
+    for name, size, said in (
+        ("a.png", "9000x50", "100 to 8192"),
+        ("no/a.svg", "", "Cannot write"),
+        ("d.csv", "", "your source"),
+    ):
+        dialog = begin(tmp_path / name, size=size)
+        qtbot.waitUntil(dialog._error.isVisible)
+        assert said in dialog._error.text() and dialog.accept_button.isVisible()
+        dialog.reject()
     assert source.read_text() == "old"
 
 
 def test_numbers_from_the_dialog(window, begin, qtbot, tmp_path):
     window.store.set(cursor=3)
-    for name, view in (("p.csv", "predictions"), ("s.py", None), ("e.gdviz", None)):
-        with qtbot.waitSignal(begin(tmp_path / name, view).accepted):
+    for name in ("s.py", "e.gdviz"):
+        with qtbot.waitSignal(begin(tmp_path / name).accepted):
             pass
-    assert "predicted price" in (tmp_path / "p.csv").read_text(encoding="utf-8")
-    assert f"range(0, {window.store.state.results.last})" in (tmp_path / "s.py").read_text("utf-8")
+    assert "range(0, 5)" in (tmp_path / "s.py").read_text("utf-8")
     assert load_document(tmp_path / "e.gdviz").cursor == 3
 
 
-@pytest.mark.parametrize(("cursor", "said"), [(0, "at the end of the run"), (3, "at iteration 3")])
-def test_predictions_say_which_iteration_they_are_from(
-    window, begin, qtbot, tmp_path, cursor, said
-):
-    window.store.set(cursor=cursor)
-    with qtbot.waitSignal(begin(path := tmp_path / "p.csv", "predictions").accepted):
-        pass
-    table, result = gdviz.load(path), gdviz.fit(example="homes", iterations=cursor or None)
-    expected = result.predict({column.name: column.values for column in table.columns[:-2]})
-    assert table.column("predicted price").values == pytest.approx(expected)
-    assert said in window.store.state.message.text
+def test_predictions_say_which_iteration_they_are_from(window, begin, qtbot, tmp_path):
+    for cursor, iterations, said in ((0, 5, "at the end of the run"), (3, 3, "at iteration 3")):
+        window.store.set(cursor=cursor)
+        with qtbot.waitSignal(begin(path := tmp_path / "p.csv", "predictions").accepted):
+            pass
+        table, result = gdviz.load(path), gdviz.fit(example="homes", iterations=iterations)
+        expected = result.predict({column.name: column.values for column in table.columns[:-2]})
+        assert table.column("predicted price").values == pytest.approx(expected)
+        assert said in window.store.state.message.text
 
 
 def test_copy_view(window, qtbot):
@@ -251,10 +251,8 @@ def test_copy_view(window, qtbot):
 
 
 def test_a_web_page_holds_the_whole_run(window, settle, begin, qtbot, tmp_path):
-    window.store.edit(lambda e: replace(e, iterations=2))
+    window.store.edit(lambda e: replace(e, iterations=1))
     settle(window)
-    with qtbot.waitSignal(
-        begin(tmp_path / "run.html", "window", "320x200").accepted, timeout=30_000
-    ):
+    with qtbot.waitSignal(begin(tmp_path / "run.html", "cost", "320x200").accepted, timeout=30_000):
         pass
-    assert '{"iteration": 2,' in (tmp_path / "run.html").read_text(encoding="utf-8")
+    assert '{"iteration": 1,' in (tmp_path / "run.html").read_text(encoding="utf-8")

@@ -23,7 +23,14 @@ SIZE = QSize(216, 104)
 
 
 @pytest.fixture
-def gallery(window, qtbot):
+def window(launch):
+    return launch(example="two-points", iterations=0)
+
+
+@pytest.fixture
+def gallery(window, qtbot, monkeypatch):
+    monkeypatch.setattr("gdviz.gui.gallery.thumbnail.MAX_ITERATIONS", 1)
+
     def opened():
         window.commands["examples"].trigger()
         (shown,) = (one for one in window.findChildren(Gallery) if one.isVisible())
@@ -55,45 +62,46 @@ def test_everything_has_a_card_of_its_own_with_a_line_and_a_picture(window, gall
     assert len({one.tobytes() for one in drawn}) == len(examples()) + len(FUNCTIONS)
 
 
-@pytest.mark.parametrize("size", [(1366, 700), (1280, 660), (1000, 640)])
-def test_it_fits_the_window_and_cuts_no_card(window, gallery, size):
-    window.resize(*size)
-    shown = gallery()
-    assert shown.width() <= window.width() and shown.height() <= window.height()
-    for area in shown.findChildren(QScrollArea):
-        for card in area.widget().findChildren(QAbstractButton):
-            assert card.geometry().right() < area.viewport().width()
-            assert card.height() >= card.sizeHint().height()
+def test_it_fits_the_window_and_cuts_no_card(window, gallery):
+    for size in ((1366, 700), (1280, 660), (1000, 640)):
+        window.resize(*size)
+        shown = gallery()
+        assert shown.width() <= window.width() and shown.height() <= window.height()
+        for area in shown.findChildren(QScrollArea):
+            for card in area.widget().findChildren(QAbstractButton):
+                assert card.geometry().right() < area.viewport().width()
+                assert card.height() >= card.sizeHint().height()
+        shown.reject()
 
 
-@pytest.mark.parametrize(
-    ("name", "opened"),
-    [
-        ("Palmer penguins", lambda w: w.store.state.name == "Palmer penguins"),
-        ("Rosenbrock", lambda w: w.store.state.experiment.source == "rosenbrock"),
-        ("Your own formula", lambda w: w.store.state.experiment.source == OWN_FORMULA),
-        ("Why scale features", lambda w: w.store.state.bookmark is not None),
-        ("Make data…", lambda w: w.findChild(MakeDialog) is not None),
-    ],
-)
-def test_one_click_opens_it(window, gallery, qtbot, name, opened):
-    shown = gallery()
-    qtbot.mouseClick(named(shown, name), Qt.MouseButton.LeftButton)
-    assert not shown.isVisible()
-    qtbot.waitUntil(lambda: opened(window))
+def test_one_click_opens_it(window, gallery, qtbot):
+    store = window.store
+    window.setUpdatesEnabled(False)  # nothing here is looked at
+    for name, opened in {
+        "Home prices": lambda: store.state.name == "Home prices",
+        "Rosenbrock": lambda: store.state.experiment.source == "rosenbrock",
+        "Your own formula": lambda: store.state.experiment.source == OWN_FORMULA,
+        "One step by hand": lambda: store.state.bookmark is not None,
+        "Make data…": lambda: window.findChild(MakeDialog) is not None,
+    }.items():
+        shown = gallery()
+        qtbot.mouseClick(named(shown, name), Qt.MouseButton.LeftButton)
+        assert not shown.isVisible()
+        qtbot.waitUntil(opened)
 
 
-@pytest.mark.parametrize("last", [Qt.Key.Key_Return, Qt.Key.Key_Space])
-def test_the_keyboard_reaches_a_card_and_shows_its_credit(window, gallery, qtbot, last):
-    shown = gallery()
-    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right):
-        qtbot.keyClick(shown.focusWidget(), key)
-    card = shown.focusWidget()
-    assert card.title == "Longley's economy" and "Longley, 1967" in shown.credit.text()
-    assert card.visibleRegion().contains(card.rect().bottomRight() - QPoint(1, 1))
-    qtbot.keyClick(card, last)
-    qtbot.waitUntil(lambda: window.store.state.name == "Longley's economy")
-    assert not window.store.state.playing
+def test_the_keyboard_reaches_a_card_and_shows_its_credit(window, gallery, qtbot):
+    for last in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+        shown = gallery()
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right):
+            qtbot.keyClick(shown.focusWidget(), key)
+        card = shown.focusWidget()
+        assert card.title == "Longley's economy" and "Longley, 1967" in shown.credit.text()
+        assert card.visibleRegion().contains(card.rect().bottomRight() - QPoint(1, 1))
+        qtbot.keyClick(card, last)
+        qtbot.waitUntil(lambda: window.store.state.name == "Longley's economy")
+        assert not window.store.state.playing
+        window.store.undo()
 
 
 def test_unsaved_data_is_asked_about(window, gallery, qtbot, user, settle):

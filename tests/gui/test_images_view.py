@@ -9,6 +9,7 @@ from gdviz.common.errors import InputError
 from gdviz.engine.experiment.viewing import END
 from gdviz.gui.export.figure import views_for
 from gdviz.gui.plotting.tiles import diverging
+from tests.gui.alone import PICTURE, exported, finished, page_alone
 
 
 def lit(classes=2, shape=(2, 3)):
@@ -21,13 +22,11 @@ def lit(classes=2, shape=(2, 3)):
 
 
 @pytest.fixture
-def at_end(settle):
-    def go(window):
-        window.store.set(cursor=END)
-        settle(window)
-        return window.page("images")
+def at_end(qtbot):
+    def show(*args, **options):
+        return page_alone(qtbot, "images", finished(*args, cursor=END, **options), PICTURE)
 
-    return go
+    return show
 
 
 def test_it_is_in_front_only_for_images_and_until_the_user_chooses(launch, settle, draw):
@@ -44,11 +43,10 @@ def test_it_is_in_front_only_for_images_and_until_the_user_chooses(launch, settl
         draw(window, "v.png", "images")
 
 
-def test_each_weight_is_drawn_at_its_pixel_on_a_scale_that_holds_still(launch, at_end):
-    window = launch(*lit(), l2=1)
-    view = at_end(window)
+def test_each_weight_is_drawn_at_its_pixel_on_a_scale_that_holds_still(at_end):
+    view = at_end(*lit(), l2=1)
     box, limit, picture = view.tiles[0].panels[0], view.limit, view.grab().toImage()
-    colours = diverging(window.store.state.theme)
+    colours = diverging(view.store.state.theme)
     for place, colour in (
         (box.topLeft() + QPoint(5, 5), colours[127]),
         (box.topRight() + QPoint(-5, 5), colours[254]),
@@ -56,7 +54,7 @@ def test_each_weight_is_drawn_at_its_pixel_on_a_scale_that_holds_still(launch, a
         assert np.abs(np.array(picture.pixelColor(place).getRgb()[:3]) - colour).max() < 12
     assert view.describe(view.images, 0, 0, 0) == "y = 1 · x1: left out, so it has no weight"
     assert view.describe(view.images, 0, 0, 2).startswith("y = 1 · x3: w = ")
-    window.store.set(cursor=1)
+    view.store.set(cursor=1)
     assert view.limit == limit > np.abs(view.weights).max() > 0
 
 
@@ -69,11 +67,15 @@ def test_each_weight_is_drawn_at_its_pixel_on_a_scale_that_holds_still(launch, a
         (lit(), {"degree": 2, "features": ["x2", "x3"]}),
     ],
 )
-def test_it_paints_and_exports(launch, at_end, draw, data, options):
-    window = launch(*data, iterations=3, **options)
-    view = at_end(window)
+def test_it_paints_and_exports(at_end, tmp_path, data, options):
+    view = at_end(*data, iterations=3, **options)
     assert all(view.rect().contains(box) for tile in view.tiles for box in tile.panels)
-    assert b"Weights in scaled units" in draw(window, "v.svg", "images").read_bytes()
-    assert draw(window, "v.pdf", "images").read_bytes().startswith(b"%PDF")
-    with Image.open(draw(window, "v.gif", "images", (320, 200))) as gif:
-        assert gif.n_frames > window.store.state.t
+    drawing = exported(tmp_path / "v.svg", view.state, "images")
+    assert b"Weights in scaled units" in drawing.read_bytes()
+
+
+def test_it_can_be_printed_and_animated(qapp, tmp_path):
+    state = finished(*lit(3, (2, 4, 3)), model="softmax", iterations=1, cursor=END)
+    assert exported(tmp_path / "v.pdf", state, "images").read_bytes().startswith(b"%PDF")
+    with Image.open(exported(tmp_path / "v.gif", state, "images", (320, 200))) as gif:
+        assert gif.n_frames > 2

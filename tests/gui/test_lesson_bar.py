@@ -16,6 +16,11 @@ LESSONS = {int(path.name[:2]): path for path in built_in()}
 
 
 @pytest.fixture
+def window(launch):
+    return launch(example="two-points", iterations=0)
+
+
+@pytest.fixture
 def teach(window, settle):
     def teach(lesson, step=1):
         window.teaching.open(LESSONS.get(lesson, lesson), step - 1)
@@ -177,6 +182,7 @@ def test_nothing_is_cut_off_at_1280_by_720(window, teach, qapp, presenting):
         window.commands["present"].trigger()
         qapp.processEvents()
     window.setFixedSize(1280, 720)  # full screen is another size with no display
+    window.setUpdatesEnabled(False)  # only the layout is looked at
     bar = window.lesson
     for _ in teach(4).bookmark.lesson.steps:
         for go_on in (bar.asking.skip, bar.reveal, bar.next):

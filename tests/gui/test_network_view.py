@@ -8,9 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from gdviz.engine.analysis.stages import stages_for
+from gdviz.engine.analysis.step import Step
 from gdviz.engine.experiment.editing import add_run, with_own
+from gdviz.engine.experiment.opening import open_experiment
+from gdviz.engine.experiment.viewing import END
 from gdviz.gui.views.network.row_pass import RowPass
 from gdviz.gui.views.network.units import Link, Unit
+from tests.gui.alone import PICTURE, exported, finished, page_alone, state_of
 
 RANDOM = np.random.default_rng(2)
 
@@ -28,21 +33,33 @@ def pick(choice, text):
     choice.activated.emit(choice.currentIndex())
 
 
+XOR = {"example": "xor", "hidden": [3, 2], "optimizer": "gd", "lr": 0.5, "iterations": 40}
+
+
 @pytest.fixture
 def xor(launch, settle):
-    window = launch(example="xor", hidden=[3, 2], optimizer="gd", lr=0.5, iterations=40)
+    window = launch(**XOR)
     window.player.seek(30)
     settle(window)
     return window
 
 
-def test_tiles_and_links_show_the_weights_of_the_moment(xor):
-    xor.store.set(glide=0.5)
-    view, trace = xor.page("network"), xor.store.state.results.trace
+@pytest.fixture
+def shown(qtbot):
+    def show(*args, page="network", **options):
+        return page_alone(qtbot, page, finished(*args, **options), PICTURE)
+
+    return show
+
+
+def test_tiles_and_links_show_the_weights_of_the_moment(shown):
+    view = shown(cursor=30, **XOR)
+    view.store.set(glide=0.5)
+    trace = view.state.results.trace
     (W1, b1), (W2, b2), _ = layers_of((trace.path[30] + trace.path[31]) / 2, (2, 3, 2, 1))
     assert view.scene.links[Link(Unit(1, 2), Unit(2, 1))] == pytest.approx(W2[1, 2])
     X, (low, high) = trace.landscape.design.training.X, view.scene.tiles.corners
-    image, theme = view.grab().toImage(), xor.store.state.theme
+    image, theme = view.grab().toImage(), view.state.theme
     zero, checked = QColor(theme.page), 0
     for across, up in (0.15, 0.15), (0.15, 0.85), (0.85, 0.15), (0.85, 0.85):
         x = (low + [across, up] * (high - low) - X.mean(axis=1)) / X.std(axis=1)
@@ -58,10 +75,9 @@ def test_tiles_and_links_show_the_weights_of_the_moment(xor):
     assert checked
 
 
-def test_a_negative_weight_is_dashed(launch):
+def test_a_negative_weight_is_dashed(shown):
     start = [2, -2, 0, 0, 0, 0, 0]
-    window = launch([[1], [2], [4]], [1, 3, 2], hidden=[2], start=start, iterations=0)
-    view = window.page("network")
+    view = shown([[1], [2], [4]], [1, 3, 2], hidden=[2], start=start, iterations=0)
     image = view.grab().toImage()
 
     def gaps(number):
@@ -121,10 +137,9 @@ def test_a_clicked_weight_is_edited_as_a_branch_or_a_start(xor, qtbot, settle):
 
 
 @pytest.mark.parametrize("bias", [True, False])
-def test_a_rows_numbers_are_those_of_its_loss(launch, bias):
+def test_a_rows_numbers_are_those_of_its_loss(bias):
     X, y = RANDOM.normal(size=(9, 2)), RANDOM.normal(size=9)
-    window = launch(X, y, hidden=[3], scale="none", bias=bias, iterations=0)
-    trace = window.store.state.results.trace
+    trace = finished(X, y, hidden=[3], scale="none", bias=bias, iterations=0).results.trace
     (W1, b1), (W2, b2) = layers_of(trace.path[0], (2, 3, 1), bias)
     z1 = W1 @ X[4] + b1.sum()  # biases start at 0
 
@@ -132,7 +147,7 @@ def test_a_rows_numbers_are_those_of_its_loss(launch, bias):
         return ((W2 @ np.tanh(z)).item() + b2.sum() - y[4]) ** 2 / 2
 
     dz = (loss(z1 + (nudge := np.array([0, 1e-6, 0]))) - loss(z1 - nudge)) / 2e-6
-    stages = [RowPass(trace.landscape, trace.path[0], 4, stage) for stage in range(5)]
+    stages = [RowPass(Step(trace, 0), 4, stages_for(1)[at]) for at in (0, 1, 2, 3, 5)]
     assert [stage.lit for stage in stages] == [1, 2, 3, 2, 1]
     assert stages[0].value(Unit(2, 0)) is None and stages[2].loss == pytest.approx(loss(z1))
     assert stages[3].value(Unit(1, 1)) == ("a", pytest.approx(np.tanh(z1[1])))
@@ -140,22 +155,20 @@ def test_a_rows_numbers_are_those_of_its_loss(launch, bias):
     assert stages[4].on_links[0][1] == pytest.approx(dz * X[4])
 
 
-def test_the_view_follows_the_stage_of_backpropagation(xor):
-    view, link = xor.page("network"), Link(Unit(1, 0), Unit(2, 1))
-    xor.store.set(row=6, phase=6)
+def test_the_view_follows_the_stage_of_backpropagation(shown):
+    view, link = shown(cursor=30, **XOR), Link(Unit(1, 0), Unit(2, 1))
+    view.store.set(row=6, phase=6)
     view.grab()
     assert "Row 7, back through layer 2" in view.accessibleDescription()
     (_, dz), (_, a) = map(view.scene.row.value, reversed(link))
     assert view.scene.links[link] == pytest.approx(dz * a)
 
 
-def test_a_wide_layer_shows_the_units_that_matter(launch):
+def test_a_wide_layer_shows_the_units_that_matter(shown):
     start = np.zeros(91)
     start[:30], start[60:90] = 1, 0.01
     start[60 + 27] = 5
-    view = launch([[1], [2], [4]], [1, 3, 2], hidden=[30], start=start, iterations=0).page(
-        "network"
-    )
+    view = shown([[1], [2], [4]], [1, 3, 2], hidden=[30], start=start, iterations=0)
     assert Unit(1, 27) in view.scene.diagram.boxes and Unit(1, 26) not in view.scene.diagram.boxes
     assert "A wide layer shows" in view.tip()
 
@@ -180,16 +193,13 @@ HARD = {
 
 
 @pytest.mark.parametrize("case", HARD)
-def test_hard_cases_are_drawn_whole(launch, settle, case):
+def test_hard_cases_are_drawn_whole(shown, qtbot, case):
     data, options = HARD[case]()
-    window = launch(*data, **{"hidden": [12, 2], "iterations": 2} | options)
-    window.store.show_page("layers")
-    window.player.go_to_end()
-    settle(window)
-    view = window.page("network")
+    view = shown(*data, cursor=END, **{"hidden": [12, 2], "iterations": 2} | options)
+    page_alone(qtbot, "layers", view.state)
     image = QImage(view.size(), QImage.Format.Format_RGB32)
     for phase in None, 0, 4:
-        window.store.set(row=0, phase=phase)
+        view.store.set(row=0, phase=phase)
         assert all(view.rect().contains(b.toRect()) for b in view.scene.diagram.boxes.values())
         for units in view.scene.diagram.columns:
             view.pointed = units[-1]
@@ -199,25 +209,24 @@ def test_hard_cases_are_drawn_whole(launch, settle, case):
         view.pointed = None
 
 
-def test_figures_show_the_selected_network_beside_other_runs(xor, settle, draw):
-    xor.store.edit(lambda e: with_own(add_run(e), hidden=(5,)))
-    assert settle(xor).side_by_side
-    text = draw(xor, "n.svg", "network").read_text("utf-8")
+def test_figures_show_the_selected_network_beside_other_runs(qapp, tmp_path):
+    state = state_of(with_own(add_run(open_experiment(**XOR)), hidden=(5,)))
+    assert state.side_by_side
+    text = exported(tmp_path / "n.svg", state, "network").read_text("utf-8")
     assert "5 units" in text and text.count("<image") == 8
-    assert "layer 1" in draw(xor, "l.svg", "layers").read_text("utf-8")
+    assert "layer 1" in exported(tmp_path / "l.svg", state, "layers").read_text("utf-8")
     for name in "n.png", "n.pdf", "n.gif":
-        assert draw(xor, name, "network", (320, 200)).stat().st_size > 2000
+        assert exported(tmp_path / name, state, "network", (320, 200)).stat().st_size > 2000
 
 
-def test_the_chart_shows_a_vanishing_gradient(launch, settle):
-    window = launch(example="xor", hidden=[3] * 5, activation="sigmoid", iterations=5)
-    window.store.show_page("layers")
-    trace, chart = settle(window).results.trace, window.page("layers")
+def test_the_chart_shows_a_vanishing_gradient(shown):
+    chart = shown(example="xor", hidden=[3] * 5, activation="sigmoid", iterations=5, page="layers")
+    trace = chart.state.results.trace
     for t in 0, 5:
         slopes = layers_of(trace.gradients[t], (2, 3, 3, 3, 3, 3, 1))
         sizes = [np.sqrt((dW**2).mean()) for dW, _ in slopes]
         assert [10 ** line[t, 1] for line in chart.lines] == pytest.approx(sizes)
-    assert chart.view.holds(np.vstack(chart.lines)) and "times that" in chart.headline().text
+    assert chart.view.holds(np.vstack(chart.lines)) and "times as large" in chart.headline().text
 
 
 def test_a_network_is_a_choice_of_model(launch, settle):

@@ -12,19 +12,19 @@ import pytest
 from PIL import Image
 
 import gdviz
-from gdviz.engine.experiment.opening import open_experiment
 from gdviz.engine.experiment.viewing import END
-from gdviz.engine.export.formats import finished_results
 from gdviz.gui.export import page as exporting
-from gdviz.gui.state.state import State
+from tests.gui.alone import exported, finished
 
 TITLE = "</title><script>document.title = 1</script> \"$a' & b"
 SIZE = 500, 300  # no multiple of the squares
 
 
 @pytest.fixture(scope="module")
-def result():
-    return gdviz.fit(example="homes", iterations=3)
+def result(qapp):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gdviz.api.qt_process.in_new_process", lambda work: work())
+        yield gdviz.fit(example="homes", iterations=3)
 
 
 @pytest.fixture(scope="module")
@@ -32,19 +32,25 @@ def player(result):
     return result.animate("contour", size=SIZE, title=TITLE)
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page, trouble = playwright.chromium.launch(executable_path=chromium).new_page(), []
-        page.context.set_offline(True)
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("request", lambda asked: asked.url.startswith("http") and trouble.append(asked))
-        yield page
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    page, trouble = browser.new_page(), []
+    page.context.set_offline(True)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("request", lambda asked: asked.url.startswith("http") and trouble.append(asked))
+    yield page
+    page.close()
     assert not trouble
 
 
@@ -100,8 +106,7 @@ def test_two_players_in_a_notebook_keep_apart(page, player):
 
 
 def test_a_long_run_can_be_stepped_through_to_its_end():
-    results = finished_results(open_experiment(example="homes", iterations=5000))
-    state = State(results.experiment, results, cursor=END)
+    state = finished(example="homes", iterations=5000, cursor=END)
     iterations = exporting.page_iterations(state)
     stops = [one for one in iterations if one == int(one)]
     assert stops[:31] == [*range(31)] and stops[-1] == 5000 and len(iterations) < 180
@@ -109,11 +114,9 @@ def test_a_long_run_can_be_stepped_through_to_its_end():
     assert exporting.page_iterations(replace(state, cursor=0)) == [0]
 
 
-def test_a_large_page_loses_frames_but_no_first_step(window, settle, draw, monkeypatch):
-    window.store.edit(lambda experiment: replace(experiment, iterations=2))
-    window.player.go_to_end()
-    settle(window)
+def test_a_large_page_loses_frames_but_no_first_step(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(exporting, "MAX_BYTES", 0)
-    text = draw(window, "run.html", "cost", (200, 120)).read_text(encoding="utf-8")
+    state = finished(example="homes", iterations=2, cursor=END)
+    text = exported(tmp_path / "run.html", state, "cost", (200, 120)).read_text(encoding="utf-8")
     frames = json.loads(re.search("const frames = (.*);", text)[1])
     assert [one["iteration"] for one in frames if not one["whole"]] == [1, 2]

@@ -9,19 +9,15 @@ from sklearn.linear_model import LogisticRegression
 
 from gdviz.engine.experiment.editing import with_choices
 from gdviz.gui.widgets.inputs import Choice
+from tests.gui.alone import edit, finished, page_alone
 
 X, Y = load_iris(return_X_y=True)
 EXACT = {"scale": "none", "optimizer": "newton"}
 
 
 @pytest.fixture
-def opened(settle):
-    def open_page(window):
-        window.store.show_page("predict")
-        settle(window)
-        return window.page("predict")
-
-    return open_page
+def opened(qtbot):
+    return lambda state: page_alone(qtbot, "predict", state)
 
 
 @pytest.fixture
@@ -35,13 +31,13 @@ def type_in(qtbot):
 
 
 @pytest.fixture
-def flats(launch, tmp_path):
+def flats(tmp_path):
     """price = 2 × area + days since 1 March + 50 if it is a town house."""
     rows = [(1, 30, "flat"), (4, 90, "town house"), (9, 45, "flat"), (13, 70, "town house")]
     rows += [(20, 60, "flat"), (25, 35, "flat"), (28, 80, "flat")]
     lines = [f"{d:02}/03/2024,{a},{k},{2 * a + d - 1 + 50 * (k != 'flat')}" for d, a, k in rows]
     (path := tmp_path / "flats.csv").write_text("\n".join(["sold,area,kind,price", *lines]))
-    return launch(path, target="price", features=["sold", "area", "kind"], optimizer="newton")
+    return finished(path, target="price", features=["sold", "area", "kind"], optimizer="newton")
 
 
 def test_it_starts_with_typical_values_and_takes_dates_and_categories(flats, opened, type_in):
@@ -68,7 +64,7 @@ def test_a_value_out_of_range_is_noted_and_a_bad_one_gives_no_answer(flats, open
 def test_the_selected_row_fills_the_form(flats, opened):
     panel = opened(flats)
     assert not panel.from_row.isEnabled()
-    flats.store.set(row=1)
+    panel.store.set(row=1)
     panel.from_row.click()
     assert panel.answer.text() == "233" and panel.form.inputs[2].currentText() == "town house"
     assert panel.source.text() == "Row 2, whose actual price is 233."
@@ -88,26 +84,25 @@ def test_a_whole_row_can_be_pasted_into_a_field(text, flats, opened, qtbot):
     assert "holds 2 values, and the model needs 3" in panel.note.text()
 
 
-def test_it_says_which_iteration_and_keeps_the_values(launch, opened, type_in, settle):
-    panel = opened(window := launch([1, 2, 4], [3, 5, 9]))
+def test_it_says_which_iteration_and_keeps_the_values(opened, type_in):
+    panel = opened(finished([1, 2, 4], [3, 5, 9]))
     type_in(panel, "10")
     assert panel.answer.text() == "21" and panel.when.text().startswith("At the end of the run")
-    window.player.seek(1)
+    panel.store.set(cursor=1)
     assert panel.answer.text() != "21" and panel.when.text() == "At iteration 1."
     panel.to_end.click()
-    window.store.edit(lambda e: with_choices(e, degree=2, optimizer="newton"))
-    settle(window)
+    edit(panel, lambda e: with_choices(e, degree=2, optimizer="newton"))
     assert panel.form.inputs[0].text() == "10" and panel.answer.text() == "21"
 
 
-def test_a_diverged_run_is_not_to_be_trusted(launch, opened):
-    panel = opened(launch(example="homes", lr=50))
+def test_a_diverged_run_is_not_to_be_trusted(opened):
+    panel = opened(finished(example="homes", lr=50))
     assert panel.note.property("role") == "error" and "diverged" in panel.when.text()
 
 
-def test_many_classes_answer_by_name(launch, opened, type_in):
+def test_many_classes_answer_by_name(opened, type_in):
     names = load_iris().target_names[Y]
-    panel = opened(launch(X, names, model="softmax", l2=1, **EXACT))
+    panel = opened(finished(X, names, model="softmax", l2=1, **EXACT))
     type_in(panel, "6", "3", "4.5", "1.5")
     theirs = LogisticRegression(tol=1e-10, solver="newton-cg").fit(X, names)
     chance = theirs.predict_proba([[6, 3, 4.5, 1.5]])[0, 1]
@@ -115,23 +110,22 @@ def test_many_classes_answer_by_name(launch, opened, type_in):
     assert panel.chances.accessibleDescription().startswith(f"versicolor: {chance:.1%}")
 
 
-def test_two_classes_follow_the_threshold(launch, opened, type_in, settle):
-    window = launch(X[:, 2], (Y == 2).astype(int), model="logistic", l2=1, **EXACT)
-    type_in(panel := opened(window), "5.1")
+def test_two_classes_follow_the_threshold(opened, type_in):
+    state = finished(X[:, 2], (Y == 2).astype(int), model="logistic", l2=1, **EXACT)
+    type_in(panel := opened(state), "5.1")
     assert panel.answer.text() == "1"
-    window.store.edit(lambda e: with_choices(e, threshold=0.9))
-    settle(window)
+    edit(panel, lambda e: with_choices(e, threshold=0.9))
     assert panel.answer.text() == "0" and "90%" in panel.when.text()
 
 
-def test_thousands_of_features_are_found_by_name_or_pasted(launch, opened, qtbot):
+def test_thousands_of_features_are_found_by_name_or_pasted(opened, qtbot):
     wide = np.random.default_rng(0).normal(size=(6, 1200))
-    window = launch(wide, np.arange(6.0), scale="none", iterations=5)
-    panel = opened(window)
+    state = finished(wide, np.arange(6.0), scale="none", iterations=5)
+    panel = opened(state)
     assert len(panel.form.inputs) == 100 and "100 of 1,200" in panel.source.text()
     QGuiApplication.clipboard().setText("\t".join(map(repr, wide[4].tolist())))
     qtbot.mouseClick(panel.paste, Qt.MouseButton.LeftButton)
-    *w, b = window.store.state.results.trace.path[-1]
+    *w, b = state.results.trace.path[-1]
     assert float(panel.answer.text()) == pytest.approx(wide[4] @ w + b, rel=1e-5)
     qtbot.keyClicks(panel.search, "1199")
     assert [float(field.text()) for field in panel.form.inputs.values()] == [wide[4, 1198]]

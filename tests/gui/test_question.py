@@ -19,6 +19,11 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
+def window(launch):
+    return launch(example="two-points", iterations=0)
+
+
+@pytest.fixture
 def vague(tmp_path):
     (path := tmp_path / "vague.csv").write_text(TEXT)
     return path

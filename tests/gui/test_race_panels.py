@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from gdviz.engine.experiment.opening import open_experiment
+from gdviz.gui.background.tasks import TaskRunner
 from gdviz.teaching.races import closed_form, loops, timing
+from tests.gui.alone import edit, finished, page_alone
 
 X = np.arange(6.0)
 SOURCES = {
@@ -12,15 +14,15 @@ SOURCES = {
 
 
 @pytest.fixture
-def opened(launch, monkeypatch):
+def opened(qtbot, monkeypatch):
     monkeypatch.setattr(timing, "STEADY", 0)
     monkeypatch.setattr(loops, "SIZES", [10, 100])
     monkeypatch.setattr(closed_form, "FEATURES", (1, 5))
 
     def opened(page, source):
-        window = launch(**SOURCES[source])
-        window.store.show_page(page)
-        return window.page(page)
+        panel = page_alone(qtbot, page, finished(**SOURCES[source]))
+        TaskRunner(panel.store)
+        return panel
 
     return opened
 
@@ -47,7 +49,7 @@ def test_the_loop_is_shown_and_raced(qtbot, opened, source):
 def test_other_data_clears_the_race(qtbot, opened):
     panel = opened("loops", "linear")
     race(qtbot, panel)
-    panel.store.open(open_experiment(**SOURCES["logistic"]))
+    edit(panel, lambda _: open_experiment(**SOURCES["logistic"]))
     qtbot.waitUntil(lambda: not panel.plot.lines)
     assert "Both give" not in panel.outcome.text()
 
@@ -59,7 +61,7 @@ def test_the_exact_answer_stands_beside_the_descents(qtbot, opened):
     assert (exact, descent, gap) == pytest.approx((2, 2, abs(exact - descent)), 1e-4)
     race(qtbot, panel)
     assert "On your data" in panel.outcome.text()
-    panel.store.edit(lambda experiment: experiment.with_method(lr=0.01))
+    edit(panel, lambda experiment: experiment.with_method(lr=0.01))
     qtbot.waitUntil(lambda: "On your data" not in panel.outcome.text())
 
 

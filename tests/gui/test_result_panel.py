@@ -9,6 +9,7 @@ from sklearn.metrics import confusion_matrix, r2_score
 import gdviz
 from gdviz.engine.experiment.editing import with_choices
 from gdviz.teaching.lessons import built_in
+from tests.gui.alone import edit, finished, page_alone
 
 X, Y = load_iris(return_X_y=True)
 
@@ -48,9 +49,9 @@ def test_a_long_run_goes_on_to_its_end_while_the_result_is_on_show(launch, qtbot
     assert window.store.state.cursor == 0
 
 
-def test_a_diverged_run_says_so(launch):
-    header, _, words = shown(launch(example="homes", lr=50))
-    assert header == "diverged" and "diverged" in words
+def test_a_diverged_run_says_so(opened):
+    panel = opened(example="homes", lr=50)
+    assert panel.weights.model().cells.headers[0] == "diverged" and "diverged" in panel.when.text()
 
 
 def test_a_lesson_keeps_to_the_cursor(window, settle):
@@ -60,10 +61,9 @@ def test_a_lesson_keeps_to_the_cursor(window, settle):
     assert shown(window)[::2] == ("iteration 0", "At iteration 0.")
 
 
-def result_of(window, settle):
-    window.store.show_page("result")
-    settle(window)
-    return window.page("result")
+@pytest.fixture
+def opened(qtbot):
+    return lambda *args, **options: page_alone(qtbot, "result", finished(*args, **options))
 
 
 def table(grid):
@@ -71,8 +71,8 @@ def table(grid):
     return [[cells.cell(i, j) for j in range(len(cells.headers))] for i in range(cells.rows)]
 
 
-def test_many_classes(launch, settle):
-    panel = result_of(launch(X, Y, model="softmax", l2=1, scale="none", optimizer="newton"), settle)
+def test_many_classes(opened):
+    panel = opened(X, Y, model="softmax", l2=1, scale="none", optimizer="newton")
     theirs = LogisticRegression(tol=1e-10, solver="newton-cg").fit(X, Y)
     assert panel.confusion.isVisible() and not panel.shift.isVisible()
     assert table(panel.confusion) == confusion_matrix(Y, theirs.predict(X)).tolist()
@@ -82,28 +82,26 @@ def test_many_classes(launch, settle):
     assert rows[:, 2:] == pytest.approx(theirs.predict_proba(X), abs=1e-4)
 
 
-def test_a_number_added_to_every_class_is_explained(launch, settle):
-    window = launch(X[:, 0], Y, model="softmax", start=[1] * 6, iterations=5)
-    assert result_of(window, settle).shift.isVisible()
+def test_a_number_added_to_every_class_is_explained(opened):
+    panel = opened(X[:, 0], Y, model="softmax", start=[1] * 6, iterations=5)
+    assert panel.shift.isVisible()
 
 
-def test_the_result_follows_the_threshold(launch, settle):
+def test_the_result_follows_the_threshold(opened):
     x, y = X[:, 2:3], (Y == 2).astype(int)
-    window = launch(x, y, model="logistic", l2=1, scale="none", optimizer="newton")
-    panel = result_of(window, settle)
-    window.store.edit(lambda e: with_choices(e, threshold=0.9))
-    settle(window)
+    panel = opened(x, y, model="logistic", l2=1, scale="none", optimizer="newton")
+    edit(panel, lambda e: with_choices(e, threshold=0.9))
     said = LogisticRegression(tol=1e-10).fit(x, y).predict_proba(x)[:, 1] >= 0.9
     assert table(panel.confusion) == confusion_matrix(y, said).tolist()
     assert f"{np.mean(said == y):.1%}" in panel.quality.text()
 
 
-def test_the_quality_suits_the_task_whatever_the_loss(launch, settle):
-    panel = result_of(launch(X[:, 2], X[:, 3], loss="huber", iterations=50), settle)
+def test_the_quality_suits_the_task_whatever_the_loss(opened):
+    panel = opened(X[:, 2], X[:, 3], loss="huber", iterations=50)
     assert panel.quality.text().startswith(
         f"R² {r2_score(*np.array(table(panel.rows)).T):.4f}, RMSE"
     )
     y = (Y == 2).astype(int)
-    panel = result_of(launch(X[:, 2], y, model="logistic", loss="squared", iterations=50), settle)
+    panel = opened(X[:, 2], y, model="logistic", loss="squared", iterations=50)
     said = np.array(table(panel.rows), dtype=float)[:, 1] >= 0.5
     assert panel.quality.text().startswith(f"Accuracy {np.mean(said == y):.1%}")

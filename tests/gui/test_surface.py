@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +10,13 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 
 from gdviz.engine.experiment.editing import add_run
+from gdviz.engine.experiment.opening import open_experiment
+from gdviz.engine.experiment.viewing import END, Viewing
 from gdviz.gui.export.figure import Figure
 from gdviz.gui.export.formats import image_of
 from gdviz.gui.views.surface import view as surface
 from gdviz.gui.views.surface.camera import HEIGHT, Camera
+from tests.gui.alone import PICTURE, finished, page_alone, state_of
 
 
 @pytest.fixture(autouse=True)
@@ -22,11 +26,11 @@ def no_opengl(monkeypatch):
 
 @pytest.fixture
 def drawn(qapp):
-    """The window's surface as an export draws it: the same geometry, without OpenGL."""
+    """The surface as an export draws it: the same geometry, without OpenGL."""
     figures = []
 
-    def drawn(window):
-        figures.append(figure := Figure(window.store.state, "surface", (400, 300)))
+    def drawn(state):
+        figures.append(figure := Figure(state, "surface", (400, 300)))
         for _ in figure.settle():
             qapp.processEvents()
         image_of(figure)
@@ -38,9 +42,9 @@ def drawn(qapp):
 
 
 @pytest.mark.parametrize("log", [False, True])
-def test_the_path_lies_on_the_ground_and_ends_at_the_optimum(window, drawn, log):
-    window.store.view(log_height=log)
-    scene, trace = drawn(window), window.store.state.results.trace
+def test_the_path_lies_on_the_ground_and_ends_at_the_optimum(drawn, log):
+    state = replace(finished(example="homes"), viewing=Viewing(log_height=log))
+    scene, trace = drawn(state), state.results.trace
     points = scene.track(trace).at(np.arange(trace.last + 1))
     assert scene.mesh.under(points) == pytest.approx(points[:, 2], abs=0.02)
     assert points[-1] == pytest.approx(scene.optima[0], abs=1e-4)
@@ -50,19 +54,17 @@ def test_the_path_lies_on_the_ground_and_ends_at_the_optimum(window, drawn, log)
         assert scene.mesh.height(cost) == pytest.approx(height)
 
 
-def test_a_path_through_many_parameters_lies_on_the_ground(launch, settle, drawn):
-    window = launch(example="breast-cancer", iterations=500)
-    window.commands["go_to_end"].trigger()
-    trace, scene = settle(window).results.trace, drawn(window)
+def test_a_path_through_many_parameters_lies_on_the_ground(drawn):
+    state = finished(example="breast-cancer", iterations=500, cursor=END)
+    trace, scene = state.results.trace, drawn(state)
     points = scene.track(trace).at(np.arange(trace.last + 1))
     assert scene.mesh.under(points) == pytest.approx(points[:, 2], abs=0.02)
     assert np.ptp(points[:, 2]) > 0.5 * HEIGHT
 
 
-def test_runs_in_other_units_meet_at_the_optimum(window, settle, drawn):
-    window.store.edit(lambda e: add_run(e).with_run(own={"scale": "zscore"}))
-    window.commands["go_to_end"].trigger()
-    traces, scene = settle(window).results.traces, drawn(window)
+def test_runs_in_other_units_meet_at_the_optimum(drawn):
+    state = state_of(add_run(open_experiment(example="homes")).with_run(own={"scale": "zscore"}))
+    traces, scene = state.results.traces, drawn(state)
     for trace in traces:
         assert scene.track(trace).at(trace.last) == pytest.approx(scene.optima[0], abs=1e-3)
 
@@ -78,30 +80,32 @@ def test_runs_in_other_units_meet_at_the_optimum(window, settle, drawn):
         {"function": "3", "iterations": 5},
     ],
 )
-def test_extremes_stay_near_the_box(launch, settle, drawn, options):
-    window = launch(**options)
-    window.commands["go_to_end"].trigger()
-    trace, scene = settle(window).results.trace, drawn(window)
+def test_extremes_stay_near_the_box(drawn, options):
+    state = finished(cursor=END, **options)
+    trace, scene = state.results.trace, drawn(state)
     assert len(scene.mesh.quads) > 1000
     assert np.nanmax(np.abs(scene.track(trace).points)) < 3
     assert np.abs(scene.mesh.nodes[scene.mesh.quads]).max() <= 1 + 1e-9
 
 
-def test_where_a_function_is_undefined_there_is_no_ground(launch, drawn):
-    mesh = drawn(launch(function="log(x) + y^2", iterations=30)).mesh
+def test_where_a_function_is_undefined_there_is_no_ground(drawn):
+    mesh = drawn(finished(function="log(x) + y^2", iterations=30)).mesh
     assert 0 < mesh.nodes[mesh.quads][..., 0].min() < 0.05
 
 
-def test_a_hill_hides_what_is_behind_it(launch, drawn):
-    mesh = drawn(launch(function="exp(-x^2 - y^2)", iterations=1)).mesh
+def test_a_hill_hides_what_is_behind_it(drawn):
+    mesh = drawn(finished(function="exp(-x^2 - y^2)", iterations=1)).mesh
     behind_and_before = np.array([[0, 0.9, 0.01], [0, -0.9, 0.01]])
     assert mesh.hides(behind_and_before, Camera(0, 20).eye).tolist() == [True, False]
     assert not mesh.hides(behind_and_before, Camera(0, 90).eye).any()
 
 
-def test_dragging_turns_the_wheel_zooms_and_reset_returns(window, qtbot, qapp):
-    window.store.show_page("surface")
-    view = window.page("surface")
+@pytest.fixture
+def view(qtbot):
+    return page_alone(qtbot, "surface", finished(example="homes", iterations=5), PICTURE)
+
+
+def test_dragging_turns_the_wheel_zooms_and_reset_returns(view, qtbot, qapp):
     home = view.camera
     qtbot.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(100, 100))
     qtbot.mouseMove(view, QPoint(50, 900))
@@ -116,10 +120,7 @@ def test_dragging_turns_the_wheel_zooms_and_reset_returns(window, qtbot, qapp):
     assert view.camera == home
 
 
-def test_without_opengl_the_tab_shows_the_surface(window, settle):
-    window.store.show_page("surface")
-    settle(window)
-    view = window.page("surface")
+def test_without_opengl_the_tab_shows_the_surface(view):
     first = view.grab().toImage()
     assert view.gl is None
     assert (np.frombuffer(first.constBits(), np.uint8) < 200).mean() > 0.05
@@ -169,23 +170,25 @@ def on_a_screen(script):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize(
-    "fault",
-    ["sys.modules['OpenGL'] = None", "from OpenGL import GL; GL.glGetString = lambda _: None"],
-)
-def test_opengl_that_only_qt_can_reach_is_not_used(fault):
-    script = f"""
+WITHOUT_PYOPENGL = """
 import sys
 from gdviz.gui.shell.application import application
 from gdviz.gui.views.surface.view import shared_context
+
 app = application()
-{fault}
-print(shared_context())
+sys.modules["OpenGL"] = None
+print(shared_context.__wrapped__())
+del sys.modules["OpenGL"]
+from OpenGL import GL
+
+own, GL.glGetString = GL.glGetString, lambda _: None
+print(shared_context.__wrapped__())
+GL.glGetString = own
 """
-    assert on_a_screen(script) == ["None"]
 
 
-def test_opengl_and_the_export_draw_the_same_picture():
-    inked, different = map(float, on_a_screen(ON_OPENGL))
-    assert inked > 0.05
-    assert different < 0.01
+def test_opengl_is_used_only_if_python_can_reach_it_and_then_draws_as_the_export_does():
+    missing, broken, inked, different = on_a_screen(WITHOUT_PYOPENGL + ON_OPENGL)
+    assert missing == broken == "None"
+    assert float(inked) > 0.05
+    assert float(different) < 0.01
