@@ -79,3 +79,15 @@ def test_it_can_be_printed_and_animated(qapp, tmp_path):
     assert exported(tmp_path / "v.pdf", state, "images").read_bytes().startswith(b"%PDF")
     with Image.open(exported(tmp_path / "v.gif", state, "images", (320, 200))) as gif:
         assert gif.n_frames > 2
+
+
+@pytest.mark.parametrize("name", ["images", "mistakes", "bars"])
+def test_a_fault_in_painting_is_reported_after_qt_has_painted(qtbot, name):
+    view = page_alone(qtbot, name, finished(*lit(), iterations=1), PICTURE)
+    view.export = lambda _: 1 / 0
+    with qtbot.captureExceptions() as faults:
+        view.grab()
+        del view.export
+        assert not faults
+        qtbot.waitUntil(lambda: bool(faults))
+    assert faults[0][0] is ZeroDivisionError

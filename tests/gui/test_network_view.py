@@ -83,7 +83,7 @@ def test_a_negative_weight_is_dashed(shown):
     def gaps(number):
         line = view.scene.diagram.lines[Link(Unit(0, 0), Unit(1, number))]
         points = (line.pointAt(share).toPoint() for share in np.linspace(0.2, 0.8, 60))
-        return sum(image.pixelColor(point).lightness() > 240 for point in points)
+        return sum(image.pixelColor(point).lightness() > 225 for point in points)
 
     assert gaps(0) == 0 and 8 < gaps(1) < 40
 
