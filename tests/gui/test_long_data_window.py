@@ -9,6 +9,7 @@ from gdviz.common.number_style import printed
 from gdviz.engine.analysis import results
 from gdviz.engine.runs import measuring
 from gdviz.engine.sweeps import rates
+from gdviz.gui.panels.result.tables import weight_cells
 
 RANDOM = np.random.default_rng(5)
 X = RANDOM.normal(size=6000)
@@ -56,6 +57,7 @@ def test_a_cost_between_measured_iterations_is_the_true_one(launch, settle, monk
     true = np.logaddexp(0, (1 - 2 * Y) * (w * X + b)).mean()
     assert printed(trace.costs[t]) != printed(true)
     assert f"cost J = {printed(true, padded=True)} " in window.page("cost")._reading()
+    assert weight_cells(trace, t, "now").cell(2, 0) == pytest.approx(true, rel=1e-12)
     assert f"cost J = {printed(true)}," in window.page("contour").accessibleDescription()
 
 

@@ -138,10 +138,10 @@ class Experiment:
         return subject, replace(self.current.problem, l2=0.0, l1=0.0, delta=None)
 
     @cached_property
-    def each_alone(self) -> tuple[Self, ...]:
+    def each_alone(self) -> tuple["Experiment", ...]:
         """For each run, the experiment with that one selected and the others hidden."""
 
-        def alone(at: int) -> Self:
+        def alone(at: int) -> "Experiment":
             runs = (replace(run, visible=i == at) for i, run in enumerate(self.runs))
             return replace(self, runs=tuple(runs), selected=at)
 

@@ -115,7 +115,7 @@ class _Recorder:
             stop = int(self.measured[self.measured.searchsorted(self.filled)]) + 1
         new = slice(self.filled, min(stop, self.planned + 1))
         if new.stop > len(self.costs):
-            self._make_room(min(4 * len(self.costs), self.most + 1))
+            self._make_room(min(4 * new.stop, self.most + 1))
         made: list[Iteration] = []
         for part in blocks(new.stop - new.start, self.chunk):
             if made:

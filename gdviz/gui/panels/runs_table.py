@@ -53,12 +53,12 @@ def _settings(results: RunResults) -> Columns:
 
 def _outcomes(traces: tuple[Trace, ...], cursor: int) -> Columns:
     def held_out(trace: Trace) -> float | str:
-        costs = trace.validation_costs
-        return "" if costs is None else float(costs[trace.at(cursor)])
+        cost = trace.validation_cost(trace.at(cursor))
+        return "" if cost is None else cost
 
     ends = [trace.last if trace.converged_at is None else trace.converged_at for trace in traces]
     columns: Columns = {
-        "cost now": [float(trace.costs[trace.at(cursor)]) for trace in traces],
+        "cost now": [trace.cost(trace.at(cursor)) for trace in traces],
         "validation": [held_out(trace) for trace in traces],
         "final cost": [_final_cost(trace) for trace in traces],
         "outcome": [trace.status or "running" for trace in traces],

@@ -160,16 +160,6 @@ class State:
         return stage.phase if (stage := self.stage) else None
 
     @property
-    def backprop(self) -> int | None:
-        """For L layers: 0 to L − 1 forward, L the loss, and L + 1 to 2L back from the last."""
-        if not (stage := self.stage) or stage.kind in (None, "update"):
-            return None
-        layers = self.stages[-1].layer
-        if stage.phase == "Gradient":
-            return 2 * layers + 1 - stage.layer
-        return layers if stage.kind == "loss" else stage.layer - 1
-
-    @property
     def drawn(self) -> object:
         """What labels are placed for. While runs grow during Play, they move only now and then."""
         results = self.results

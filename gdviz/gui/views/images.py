@@ -2,13 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 
 from gdviz.common.arrays import Floats
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import count
 from gdviz.engine.analysis.weight_images import WeightImages, destination, scale_limit
+from gdviz.gui.plotting.painted_view import PaintedView
 from gdviz.gui.plotting.tiles import (
     Colours,
     Tile,
@@ -18,9 +18,7 @@ from gdviz.gui.plotting.tiles import (
     levels,
     tiled,
 )
-from gdviz.gui.state.faults import reported_later
 from gdviz.gui.state.last_seen import LastSeen
-from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.typesetting.text import PARAGRAPH, paint_text
@@ -36,24 +34,18 @@ MAX_BAR = 160  # pixels of width
 EXPORT_SIDE = 512  # viewers of SVG and PDF blur a small image, so it is enlarged to about this
 
 
-class ImagesView(QWidget, Presenter):
+class ImagesView(PaintedView):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("images")
-        self.setAccessibleName("Weight images")
+        super().__init__(store, "images", "Weight images")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         set_tip(self, ABOUT)
         self.setMouseTracking(True)
-        self.tools: list[QWidget] = []
-        self.state = store.state
         self.images: WeightImages | None = None
         self.weights: Floats = np.zeros((0, 0, 0, 0))
         self.limit = self._channel_limit = 1.0  # of a pixel's weights added up, and of each alone
         self.tiles: list[Tile] = []
         self._pointer: QPoint | None = None
-        self._for_export = False
         self._last_landscape, self._last_scale, self._last_frame = (LastSeen() for _ in range(3))
-        self.watch(store)
 
     @np.errstate(all="ignore")
     def present(self, state: State) -> None:
@@ -71,16 +63,9 @@ class ImagesView(QWidget, Presenter):
                 self.setAccessibleDescription(f"{ABOUT} {moment_line(state)}")
             self.update()
 
-    def prepare_export(self) -> None:
-        self._for_export = True
-
     @property
     def _ramp(self) -> Colours:
-        return dark_to_light() if self._for_export else diverging(self.state.theme)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with reported_later(self), QPainter(self) as painter:
-            self.export(painter)
+        return dark_to_light() if self.for_export else diverging(self.state.theme)
 
     @np.errstate(all="ignore")
     def export(self, painter: QPainter) -> None:
@@ -133,7 +118,7 @@ class ImagesView(QWidget, Presenter):
 
     def _paint_image(self, painter: QPainter, box: QRect, colours: Colours) -> None:
         image = image_of(colours)
-        if self._for_export:
+        if self.for_export:
             times = min(EXPORT_SIDE, 4 * box.width()) // max(colours.shape[:2])
             image = image.scaled(image.size() * max(times, 1))
         painter.drawImage(box, image)

@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 
 from gdviz.common.arrays import Floats, Indices
 from gdviz.common.numbers import count
 from gdviz.engine.analysis.metrics import chosen_classes
 from gdviz.engine.problems.data_landscape import DataLandscape
+from gdviz.gui.plotting.painted_view import PaintedView
 from gdviz.gui.plotting.tiles import Colours, Tile, image_of, tiled
-from gdviz.gui.state.faults import reported_later
 from gdviz.gui.state.last_seen import LastSeen
-from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.typesetting.text import paint_text
@@ -75,20 +73,16 @@ class TestedRows:
         return np.broadcast_to(bright, (*shape[:2], 3))
 
 
-class MistakesView(QWidget, Presenter):
+class MistakesView(PaintedView):
     leisurely = True
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("mistakes")
-        self.setAccessibleName("Misclassified images")
-        self.tools: list[QWidget] = []
-        self.state, self.headline = store.state, ""
+        super().__init__(store, "mistakes", "Misclassified images")
+        self.headline = ""
         self.mistakes: list[Mistake] = []
         self.tiles: list[Tile] = []
         self._images: dict[int, Colours] = {}
         self._last_landscape, self._last_frame = LastSeen(), LastSeen()
-        self.watch(store)
 
     def present(self, state: State) -> None:
         self.state, trace = state, state.results.trace
@@ -107,13 +101,6 @@ class MistakesView(QWidget, Presenter):
                 f"Iteration {state.selected_t:,}. {self.headline}. {ABOUT}"
             )
         self.update()
-
-    def prepare_export(self) -> None:
-        """It is drawn the same."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with reported_later(self), QPainter(self) as painter:
-            self.export(painter)
 
     def export(self, painter: QPainter) -> None:
         state, theme, width = self.state, self.state.theme, self.width()

@@ -164,7 +164,7 @@ def _footnote(trace: Trace, moment: str) -> str:
 def _totals(trace: Trace, t: int, moment: str) -> str:
     size = len(trace.landscape.names)
     rest = " File > Export saves them all." if size > MAX_LISTED else ""
-    cost = f"cost J = {printed(trace.costs[t])}"
+    cost = f"cost J = {printed(trace.cost(t))}"
     return f"{moment.capitalize()}: {cost}, with {count(size, 'parameter')}.{rest}"
 
 

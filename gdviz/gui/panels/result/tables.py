@@ -54,11 +54,11 @@ def layer_cells(trace: Trace, t: int) -> Cells:
 def weight_cells(trace: Trace, t: int, header: str) -> Cells:
     landscape, best = trace.landscape, trace.optimum
     unscaled = landscape.scaler.unscaled
-    columns = {header: np.append(unscaled(trace.path[t]), trace.costs[t])}
+    columns = {header: np.append(unscaled(trace.path[t]), trace.cost(t))}
     if best:
         columns["optimum"] = np.append(landscape.standard_form(best.theta), best.cost)
     if landscape.scaled:
-        columns["scaled"] = np.append(trace.path[t], trace.costs[t])
+        columns["scaled"] = np.append(trace.path[t], trace.cost(t))
     values, names = list(columns.values()), [*landscape.names, "cost J"]
     return Cells(
         headers := list(columns),

@@ -2,16 +2,15 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
 from gdviz.common.number_style import NumberStyle, printed
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import Viewport, drawable
-from gdviz.gui.state.faults import reported_later
+from gdviz.gui.plotting.painted_view import PaintedView
 from gdviz.gui.state.last_seen import LastSeen
-from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.theme import faded
@@ -30,20 +29,14 @@ MAX_DESCRIBED = 5
 GAP = 8
 
 
-class BarsView(QWidget, Presenter):
+class BarsView(PaintedView):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("bars")
-        self.setAccessibleName("Which features matter")
+        super().__init__(store, "bars", "Which features matter")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.tools: list[QWidget] = []
-        self.state = store.state
         self.bars: Bars | None = None
         self.rows: dict[int, QRectF] = {}  # of the features on show
         self._scrolled = 0.0  # rows
-        self._for_export = False
         self._last_landscape, self._last_aim, self._last_frame = (LastSeen() for _ in range(3))
-        self.watch(store)
 
     def present(self, state: State) -> None:
         self.state, trace = state, state.results.trace
@@ -64,13 +57,6 @@ class BarsView(QWidget, Presenter):
                 " ".join([f"Bars of {bars.axis_title}: {', '.join(largest)}.", *bars.notes()])
             )
             self.update()
-
-    def prepare_export(self) -> None:
-        self._for_export = True
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with reported_later(self), QPainter(self) as painter:
-            self.export(painter)
 
     def export(self, painter: QPainter) -> None:
         if not (bars := self.bars):
@@ -158,7 +144,7 @@ class BarsView(QWidget, Presenter):
             first, total = int(self._scrolled), len(bars.order)
             which = f"{first + 1:,} to {first + len(self.rows):,}"
             which = f"Bars {which}" if first else f"The first {len(self.rows)}"
-            parts.append(f"{which} of {total:,}{'.' if self._for_export else ': scroll for more.'}")
+            parts.append(f"{which} of {total:,}{'.' if self.for_export else ': scroll for more.'}")
         paint_text(painter, box, " ".join(parts), self.state.theme.muted)
 
     def _paint_bars(self, canvas: Canvas, bars: Bars, ticks: list[float]) -> None:

@@ -11,18 +11,16 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from gdviz.engine.analysis.stages import Stage
 from gdviz.engine.analysis.step import Step
 from gdviz.engine.analysis.weight_images import destination, scale_limit
 from gdviz.engine.problems.data_landscape import DataLandscape
-from gdviz.gui.state.faults import reported_later
+from gdviz.gui.plotting.painted_view import PaintedView
 from gdviz.gui.state.last_seen import LastSeen
-from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.typesetting.text import first_fitting, paint_text
@@ -54,22 +52,17 @@ HEADROOM = 1.2  # for a weight that is edited, or that overshoots on the way
 LOW = 230  # pixels of height, under which there is no room for the key
 
 
-class NetworkView(QWidget, Presenter):
+class NetworkView(PaintedView):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("network")
-        self.setAccessibleName("Network")
+        super().__init__(store, "network", "Network")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the arrows drive the run
         self.setMouseTracking(True)
         self.buttons = Buttons(self, store)
         self.tools = self.buttons.tools
-        self.state = store.state
         self.scene: Scene | None = None
         self.pointed: Unit | Link | None = None  # by the mouse or the keyboard
-        self._for_export = False
         self._last_landscape, self._last_ranking = LastSeen(), LastSeen()
         self._last_diagram, self._last_frame = LastSeen(), LastSeen()
-        self.watch(store)
 
     @cached_property
     def editor(self) -> WeightEditor:
@@ -170,13 +163,6 @@ class NetworkView(QWidget, Presenter):
         diagram = self.scene.diagram
         return ABOUT + (WIDE if len(diagram.boxes) < sum(diagram.sizes) else "")
 
-    def prepare_export(self) -> None:
-        self._for_export = True
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with reported_later(self), QPainter(self) as painter:
-            self.export(painter)
-
     @np.errstate(all="ignore")
     def export(self, painter: QPainter) -> None:
         if not (scene := self.scene):
@@ -188,7 +174,7 @@ class NetworkView(QWidget, Presenter):
         paint_text(
             painter, QRectF(0, 0, width, line), caption, theme.ink if scene.row else theme.muted
         )
-        room = scene.diagram.pitch - 4 if self._for_export else self.buttons.between
+        room = scene.diagram.pitch - 4 if self.for_export else self.buttons.between
         scene.paint_headings(painter, 1.5 * line, room)
         if self._keyed:
             scene.paint_key(painter, QRectF(0, self.height() - line, width, line))
