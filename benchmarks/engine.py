@@ -52,6 +52,15 @@ def swarm_step():
     return best(lambda: list(flow(trace.plan, plane, corners, 10_000)), 3) / 300
 
 
+def many_levels(m, levels):
+    """A whole fit on one category and one number."""
+    random = np.random.default_rng(3)
+    level, x = random.integers(0, levels, m), random.normal(size=m)
+    y = random.normal(size=levels)[level] + x + random.normal(size=m)
+    columns = {"town": [f"t{at}" for at in level], "x": x}
+    return best(lambda: gdviz.fit(columns, y, features=list(columns)).findings, 2)
+
+
 def write_csv(path, m, n, decimals):
     import polars
 

@@ -83,6 +83,9 @@ def iterations(folder):
             "plain formulas",
             peer("formulas", *case),
         )
+    for m in (20_000, 200_000):
+        what = f"Fit with a category of 1,000 levels, {m:,} rows"
+        alone(what, duration(engine("many_levels", m, 1000)))
     sweep, single = engine("sweep")
     alone("Sweep of 200 rates, linear", f"{sweep / single:.1f} single runs")
     alone("Swarm of 10,000 starts, linear", f"{1 / engine('swarm_step'):,.0f} steps/s")
@@ -108,6 +111,9 @@ def contours(folder):
         )
         versus(f"First contour, logistic, {m:,} rows", ours, "Orange", theirs)
     versus("Peak memory of that window", our_peak, "Orange", their_peak, megabytes)
+    for m in (100_000, MILLION):
+        sweep, swarm, tune = map(duration, window("first_looks", m))
+        alone(f"First picture, {m:,} logistic rows", f"sweep {sweep}; swarm {swarm}; Tune {tune}")
 
 
 def frames(folder):
@@ -119,9 +125,14 @@ def frames(folder):
             "matplotlib",
             theirs,
         )
+    noisy = 100, 1, "linear", {"iterations": MILLION, "batch_size": 1}
     for what, *case in (
         ("100 rows", 100, 1, "linear", {"iterations": 3 * MILLION, "lr": 1e-5}),
-        ("noisy batches of 1", 100, 1, "linear", {"iterations": MILLION, "batch_size": 1}),
+        ("noisy batches of 1", *noisy),
+        ("the same with This step and Weights", *noisy, 1, ["step", "weights"]),
+        ("the same in 3-D", *noisy, 1, ["surface"]),
+        ("3 noisy runs", *noisy, 3),
+        ("3 noisy runs, side by side", *noisy, 3, [], True),
         ("logistic, 100,000 rows", 100_000, 2, "logistic", {"iterations": 100_000}),
     ):
         rate, gap, pause = window("playing", *case)
@@ -160,6 +171,13 @@ def loading(folder):
     versus("The same", ours, "numpy.loadtxt", engine("load", path, "numpy")[0])
     versus("The same", ours, "Orange", peer("orange_load", path))
     alone("Its peak memory", f"{peak / 80:.1f} × the matrix")
+    for m, decimals in ((800_000, 4), (800_000, None), (8_000_000, 4)):
+        engine("write_csv", other := str(folder / "other.csv"), m, 12, decimals)
+        ours, theirs = (
+            min(engine("load", other, reader)[0] for _ in range(2)) for reader in ("gdviz", "numpy")
+        )
+        what = f"Loading a {m:,} × 12 CSV, {decimals or 'all'} decimals"
+        versus(what, ours, "numpy.loadtxt", theirs)
     for what, *arguments in (
         ("`gdviz fit --example iris`", "fit", "--example", "iris"),
         ("`gdviz fit` on that CSV", "fit", path),
@@ -217,6 +235,9 @@ def scale(folder):
             what,
             f"contour in {duration(first)}; longest stall {duration(stall)}; {megabytes(peak)}",
         )
+
+
+def lecture(folder):
     alone(
         "Peak memory after 500 and 1,000 loads and runs",
         ", ".join(map(megabytes, window("lecture"))),
@@ -224,7 +245,7 @@ def scale(folder):
 
 
 def main(names):
-    groups = iterations, networks, contours, frames, starting, loading, formats, scale
+    groups = iterations, networks, contours, frames, starting, loading, formats, scale, lecture
     screen = [
         "Xvfb",
         "-displayfd",

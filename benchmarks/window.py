@@ -17,16 +17,15 @@ from gdviz.gui.shell.app import open_window, sharing_the_cores, tuned_interprete
 
 
 class Watched:
-    """A window, with the times of its contour's frames and of its event loop's turns."""
+    """A window, with what its contour has painted and the times of its event loop's turns."""
 
     def __init__(self, window):
         self.window, self.store, self.contour = window, window.store, window.page("contour")
-        self.frames, self.turns, self.painted = [], [], None
+        self.turns, self.painted = [], None
         paint = self.contour.paint_live
 
         def noted(canvas):
             paint(canvas)
-            self.frames.append(time.perf_counter())
             self.painted = self.contour._contour_layer.bands and self.contour.state.results
 
         self.contour.paint_live = noted
@@ -86,20 +85,50 @@ def frame(iterations):
         return float(np.median(times))
 
 
-def playing(m, n, model, options):
+def playing(m, n, model, options, runs=1, pages=(), side_by_side=False):
     """At full speed: frames a second, the 99th-percentile gap, and the time to pause."""
     experiment = open_experiment(*data(m, n, model), **options)
+    for _ in range(runs - 1):
+        experiment = add_run(experiment)
     with opened(experiment) as watched:
-        watched.store.view(speed=None)
+        watched.store.view(speed=None, side_by_side=side_by_side)
+        for page in pages:
+            watched.store.show_page(page)
+        watched.wait(1)
+        timeline, frames = watched.window.page("cost"), set()  # which every layout has
+        paint = timeline.paint_live
+        timeline.paint_live = lambda canvas: (
+            paint(canvas),
+            frames.add((timeline.state.t, timeline.state.glide)),
+        )
         watched.window.player.play(True)
-        watched.frames, watched.turns = [], []
+        watched.turns = []
         watched.wait(3)
         assert watched.store.state.playing
-        rate, gap = len(watched.frames) / 3, np.quantile(np.diff(watched.turns), 0.99)
+        rate, gap = len(frames) / 3, np.quantile(np.diff(watched.turns), 0.99)
         began = time.perf_counter()
         watched.window.player.play(False)
         QApplication.processEvents()
         return rate, gap, time.perf_counter() - began
+
+
+def first_looks(m):
+    """On logistic rows: seconds to a sweep's first picture, to a swarm's, and to Tune's end."""
+    with opened(open_experiment(*data(m, 2, "logistic"))) as watched:
+        window, store = watched.window, watched.store
+        watched.until(lambda: store.state.results.finished)
+        watched.wait(1.5)
+        store.set(swarm=10_000)
+        swarm = watched.until(lambda: watched.contour._swarm_layer.swarm)
+        store.set(swarm=0)
+        window.commands["tune"].trigger()
+        tune = watched.until(lambda: not store.state.task)
+        watched.until(lambda: store.state.settled and store.state.results.finished)
+        watched.wait(1.5)
+        began = time.perf_counter()
+        store.show_page("sweep")
+        watched.until(lambda: window.page("sweep").picture)
+        return time.perf_counter() - began, swarm, tune
 
 
 def playing_network():
