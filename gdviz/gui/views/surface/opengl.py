@@ -10,6 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QMatrix4x4, QOpenGLContext, QSurfaceFormat
 from PySide6.QtOpenGL import QOpenGLWindow
 
+from gdviz.gui.state.priority import claim
 from gdviz.gui.theme import Theme, faded
 from gdviz.gui.views.surface.camera import CENTRE
 from gdviz.gui.views.surface.mesh import SurfaceMesh
@@ -77,6 +78,7 @@ class SurfaceWindow(GLViewMixin, QOpenGLWindow):
         return matrix
 
     def paintGL(self) -> None:
+        claim()  # a native window is painted apart from the others
         self._view.paint_layer(self, self._view.paint_behind)
         GL.glDepthMask(True)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
