@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from hashlib import blake2b
 from itertools import product
 
 import numpy as np
 
+from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError, listing
 from gdviz.common.numbers import show, typed
 from gdviz.data.scaling import SCALINGS
@@ -16,7 +18,7 @@ from gdviz.teaching.checking.convention import MANUAL, Convention
 from gdviz.teaching.checking.history import History
 from gdviz.teaching.checking.misfit import Miss, first_miss, misfits
 from gdviz.teaching.checking.mistakes import Cost, Gradient, Mistake, mistakes
-from gdviz.teaching.checking.numbering import Numbering, numberings, stridden
+from gdviz.teaching.checking.numbering import Numbering, numberings, strided
 from gdviz.teaching.checking.rate import find_rate
 from gdviz.teaching.checking.replay import Replay
 
@@ -49,8 +51,9 @@ def diagnose(plan: RunPlan, history: History) -> Diagnosis:
 def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
     """The plainest account of `history`. Guesses at its format come after the likely mistakes."""
     longest = GUESS_WORK / plan.work
-    plain, spaced = numberings(history, plan), stridden(history, longest)
-    known = list(mistakes(plan.landscape))
+    plain, spaced = numberings(history, plan), strided(history, longest)
+    right_cost = _remembering(plan.landscape.objective.cost)
+    known = list(mistakes(plan.landscape, right_cost))
 
     @cache
     def replay(gradient: Gradient | None) -> Replay:
@@ -59,19 +62,22 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
     right = replay(None)
 
     @cache
-    def miss(numbering: Numbering, gradient: Gradient | None, cost: Cost | None) -> Miss | None:
+    def miss(numbering: Numbering, gradient: Gradient | None, cost: Cost) -> Miss | None:
         return first_miss(replay(gradient), history, numbering, cost)
 
     def fits(numbering: Numbering, most: float, code: Mistake = NO_MISTAKE) -> bool:
-        cost = code.cost if history.with_cost.any() else None
-        if (found := miss(numbering, code.gradient, cost)) is None:
+        cost = code.cost if code.cost and history.with_cost.any() else right_cost
+        found = miss(numbering, None, cost)
+        if not (found and numbering.of_parameters[found.row] == 0):  # no gradient mends the start
+            found = miss(numbering, code.gradient, cost)
+        if found is None:
             return True
         return found.misfit <= most and not first_miss(
             replay(code.gradient), history, numbering, cost, most
         )
 
     def wrong(numbering: Numbering, causes: list[Mistake]) -> Diagnosis:
-        first = miss(numbering, None, None)
+        first = miss(numbering, None, right_cost)
         of_cost = first is not None and history.places[first.column] == history.size
         only_cost = of_cost and parameters_fit(numbering)
         return Diagnosis(numbering, right, first, causes, only_cost=only_cost)
@@ -87,14 +93,14 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
                 found[one.code] = one
         return list(found.values())
 
-    def innocent(among: Sequence[Numbering], most: float = 1) -> Iterator[Diagnosis]:
+    def correct(among: Sequence[Numbering], most: float = 1) -> Iterator[Diagnosis]:
         for numbering in among:
             if fits(numbering, most):
                 yield Diagnosis(numbering, right)
 
     def conventional(among: Sequence[Numbering]) -> Iterator[Diagnosis]:
-        for numbering, one in product(among, known * bool(history.with_cost.any())):
-            if one.convention and fits(numbering, 1, one):
+        for numbering, one in product(among, known):
+            if one.convention and history.with_cost.any() and fits(numbering, 1, one):
                 yield Diagnosis(numbering, replay(one.gradient), convention=one.convention)
 
     def mistaken(among: Sequence[Numbering], most: float = 1) -> Iterator[Diagnosis]:
@@ -103,22 +109,22 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
                 yield wrong(numbering, causes + _other_rate(plan, history, numbering))
 
     def accounts() -> Iterator[Diagnosis]:
-        yield from innocent(plain)
+        yield from correct(plain)
         yield from conventional(plain)
         yield from mistaken(plain)
         yield from (wrong(one, []) for one in plain if parameters_fit(one))
-        yield from innocent(spaced)
+        yield from correct(spaced)
         for numbering in plain:
             if causes := _other_rate(plan, history, numbering):
                 yield wrong(numbering, causes)
-        yield from innocent(plain, CUT_OFF)
+        yield from correct(plain, CUT_OFF)
         yield from mistaken(plain, CUT_OFF)
         for words, other in _other_problems(plan, history):
             attempt = Replay(other, plain)
             for numbering in plain:
                 if not first_miss(attempt, history, numbering):
                     yield wrong(numbering, [Mistake("unknown", words)])
-        yield from mistaken(stridden(history, min(longest / len(known), MAX_MISTAKEN_STRIDE)))
+        yield from mistaken(strided(history, min(longest / len(known), MAX_MISTAKEN_STRIDE)))
 
     def agreement(found: Diagnosis) -> tuple[int, float]:
         """The row where they part, and how nearly that row agrees."""
@@ -127,6 +133,18 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
         return row, -float(np.log1p(block.misfit[-1].clip(max=1e30)).sum())
 
     return next(accounts(), None) or max((wrong(one, []) for one in plain), key=agreement)
+
+
+def _remembering(cost: Cost) -> Cost:
+    """Most guesses ask for the cost at the same few points."""
+    known: dict[object, Floats] = {}
+
+    def recall(theta: Floats) -> Floats:
+        if (key := (theta.shape, blake2b(theta.tobytes()).digest())) not in known:
+            known[key] = cost(theta)
+        return known[key]
+
+    return recall
 
 
 def _other_rate(plan: RunPlan, history: History, numbering: Numbering) -> list[Mistake]:
@@ -141,17 +159,14 @@ def _other_problems(plan: RunPlan, history: History) -> Iterator[tuple[str, RunP
     first, landscape = history.values[0, history.parameters], plan.landscape
     if np.isfinite(first).sum() == history.size and (first != plan.start).any():
         words = f"the start is {listing([typed(value) for value in first], 6)}"
-        yield f"{words}; set that start to compare", replace(plan, origin=tuple(first.tolist()))
+        yield f"{words}. Set that start to compare", replace(plan, origin=tuple(first.tolist()))
     if not landscape.design:
         return
     dataset, problem = landscape.data.dataset, landscape.data.problem
-    others = {
-        f"the scaling is “{scale}”, not “{problem.scale}”; choose it to compare": replace(
-            problem, scale=scale
-        )
-        for scale in SCALINGS
-        if scale != problem.scale
-    }
+    others = {}
+    for scale in (scale for scale in SCALINGS if scale != problem.scale):
+        words = f"the scaling is “{scale}”, not “{problem.scale}”. Choose that scaling to compare"
+        others[words] = replace(problem, scale=scale)
     if problem.l2:
         others["the L2 penalty is left out"] = replace(problem, l2=0.0)
     for words, changed in others.items():

@@ -42,14 +42,14 @@ def check_function(
     if (landscape := plan.landscape.data).outputs > 1:
         raise InputError(
             "check_gradient takes a model with one list of weights, and softmax regression has one "
-            "for each class. Check a history of your run instead."
+            "for each class. Use gdviz.check(my_gradient) instead."
         )
     if experiment.start is None:
         plan = replace(plan, origin=rounded(usual_point(landscape)))
     trial = _Trial(function, shapes, plan, Probes.of(plan, landscape))
     if cost:
         if (convention := trial.convention_of(cost)) is None:
-            message = "Your cost is wrong under every convention. gdviz.check can find the line."
+            message = "Your cost is wrong. To find the line, call gdviz.check(your_cost_function)."
             return Verdict(False, 0, "unknown", message)
         trial = replace(trial, convention=convention)
     try:
@@ -76,9 +76,8 @@ class _Trial:
         pairs = list(zip(self.probes.rows, self.probes.points, strict=True))
         theirs = [np.sum(cost(*self.shapes.arguments(rows, at, self.n))) for rows, at in pairs]
         for one in conventions(self.probes.landscape.loss.name == "squared"):
-            if np.allclose(
-                theirs, [one.scale(rows.m) * rows.cost(at) for rows, at in pairs], 1e-3, 0
-            ):
+            ours = [one.scale(rows.m) * rows.cost(at) for rows, at in pairs]
+            if np.allclose(theirs, ours, 1e-3, 0):
                 return one
         return None
 

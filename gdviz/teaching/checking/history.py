@@ -93,7 +93,7 @@ class History:
 
     @property
     def noise(self) -> float:
-        """The relative error that their arithmetic may honestly gather."""
+        """The relative error that their arithmetic may gather."""
         return 2e-6 if self.single else 1e-9
 
 

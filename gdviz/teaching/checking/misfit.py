@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.problems.landscape import Landscape
 from gdviz.teaching.checking.history import History
 from gdviz.teaching.checking.mistakes import Cost
 from gdviz.teaching.checking.numbering import Numbering
@@ -62,15 +61,15 @@ def misfits(
     """How far off each number of the first `length` rows is."""
     cost = cost or replay.plan.landscape.objective.cost
     places, noise = history.places[history.parameters], history.noise
-    of_parameters, of_costs = (_Leeway(noise, replay.plan.landscape) for _ in range(2))
+    of_parameters, of_costs = (_Leeway(noise, replay.feature_sizes) for _ in range(2))
 
     @np.errstate(all="ignore")
     def measure(rows: slice) -> Block:
         # Asked for together, since a replay only goes forward.
-        both = np.array([numbering.of_parameters[rows], numbering.of_costs[rows]])
-        iterations, where = np.unique(both, return_inverse=True)
+        both = numbering.of_parameters[rows], numbering.of_costs[rows]
+        iterations = np.array(sorted({*both[0].tolist(), *both[1].tolist()}))
         theta, drift = replay.at(iterations)
-        own, costed = where.reshape(both.shape)
+        own, costed = iterations.searchsorted(both)
         parts = []
         if len(places):
             leeway = of_parameters.advance(rows, theta[own], drift[own])
@@ -78,7 +77,7 @@ def misfits(
         if len(places) < len(history.places):
             error = of_costs.advance(rows, theta[costed], drift[costed])
             parts.append(_costs(cost, theta[costed], error, replay.plan.start, noise))
-        expected, leeway = (np.dstack(columns) for columns in zip(*parts, strict=True))
+        expected, leeway = (np.concatenate(columns, 2) for columns in zip(*parts, strict=True))
         gap = np.abs(history.values[rows, None] - expected)
         misfit = gap / (history.rounding(rows)[:, None] + leeway + 1e-300)
         misfit[np.isnan(misfit)] = np.inf
@@ -97,15 +96,10 @@ def _growing(length: int, most: int) -> Iterator[slice]:
 
 
 class _Leeway:
-    """The honest error of parameters. It goes by the largest size that they have had so far."""
+    """How far rounding may move parameters. It goes by the largest size that they have had so far."""
 
-    def __init__(self, noise: float, landscape: Landscape) -> None:
-        self._noise = noise
-        self._features: Floats | float = 1.0  # the size of each
-        if landscape.design:
-            X, network = landscape.data.objective.X, landscape.data.network
-            sizes = np.sqrt(np.einsum("ij,ij->i", X, X))
-            self._features = network.from_matrix(np.tile(sizes, (network.outputs, 1)))
+    def __init__(self, noise: float, feature_sizes: Floats | float) -> None:
+        self._noise, self._features = noise, feature_sizes
         self._size: Floats | float = 0.0
 
     def advance(self, rows: slice, theta: Floats, drift: Floats) -> Floats:
@@ -123,9 +117,9 @@ class _Leeway:
 def _costs(
     cost: Cost, theta: Floats, error: Floats, start: Floats, noise: float
 ) -> tuple[Floats, Floats]:
-    """The costs at `theta`, and their honest error."""
-    costs = cost(theta)
+    """The costs at `theta`, and how far rounding may move them."""
+    costs = cost(theta)[..., None]
     # Rounding in the residuals goes by the first cost's size, even once they are tiny.
     floor = noise * np.sqrt(np.abs(cost(start))) / 20
-    spread = np.abs(cost(theta + error) - costs) + noise * np.abs(costs)
+    spread = np.abs(cost(theta + error)[..., None] - costs) + noise * np.abs(costs)
     return costs, spread + floor * (np.sqrt(np.abs(costs)) + floor)

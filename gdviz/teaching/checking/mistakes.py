@@ -29,18 +29,21 @@ class Mistake:
     convention: Convention | None = None  # under which it is no mistake, if their cost shows that
 
 
-def mistakes(landscape: Landscape) -> Iterator[Mistake]:
-    """Every form of every mistake that this problem allows, the likeliest first."""
+def mistakes(landscape: Landscape, right: Cost) -> Iterator[Mistake]:
+    """Every form of every mistake that this problem allows, the likeliest first.
+
+    `right` computes the problem's own cost.
+    """
     faults = [
         ("missing-mean", "is not divided by m, the number of rows", Convention(summed=True)),
-        ("factor-two", "is twice too large", Convention(2)),
+        ("factor-two", "is twice what it should be", Convention(2)),
         ("factor-two", "is half of what it should be", Convention(0.5)),
         ("wrong-sign", "has the wrong sign", Convention(-1)),
         ("missing-mean", "is not divided by 2m", Convention(2, summed=True)),
     ]
     for code, fault, by in faults:
         if landscape.design or not by.summed:
-            yield from _multiplied(landscape, code, fault, by)
+            yield from _multiplied(landscape, right, code, fault, by)
     yield from _sequential(landscape)
     if landscape.design:
         yield from _of_data(landscape.data)
@@ -50,10 +53,9 @@ def _rows(at: Iteration) -> ModelCost:
     return cast(ModelCost, at.objective)
 
 
-def _multiplied(landscape: Landscape, code: str, fault: str, by: Convention) -> Iterator[Mistake]:
+def _multiplied(landscape: Landscape, right: Cost, code: str, fault: str, by: Convention) -> Iterator[Mistake]:
     """The gradient, the cost or both are multiplied `by` that."""
-    objective, penalty = landscape.objective, landscape.objective.penalty
-    in_cost = by.scale(landscape.rows)
+    penalty, in_cost = landscape.objective.penalty, by.scale(landscape.rows)
     squared = bool(landscape.design) and landscape.data.loss.name == "squared"
     accepted = by if landscape.design and by in conventions(squared) else None
 
@@ -65,7 +67,7 @@ def _multiplied(landscape: Landscape, code: str, fault: str, by: Convention) -> 
         return wrong
 
     gradients = [("the gradient", gradient(1))]
-    costs: list[Cost] = [lambda theta: in_cost * objective.cost(theta)]
+    costs: list[Cost] = [lambda theta: in_cost * right(theta)]
     if penalty.l2 is not None:
         gradients.append(("the gradient of the loss", gradient(1, sparing_penalty=True)))
         costs.append(lambda theta: costs[0](theta) - (in_cost - 1) * penalty.value(theta))
@@ -84,7 +86,7 @@ def _multiplied(landscape: Landscape, code: str, fault: str, by: Convention) -> 
             yield Mistake(code, f"{subject} {fault}, and the cost likewise", wrong, cost, agreed)
     likelihood = by if by == Convention(-1) and landscape.design and not squared else None
     for cost in costs:
-        yield Mistake(code, f"the cost {fault}", None, cost, likelihood or None)
+        yield Mistake(code, f"the cost {fault}", None, cost, likelihood)
 
 
 def _sequential(landscape: Landscape) -> Iterator[Mistake]:
@@ -95,9 +97,8 @@ def _sequential(landscape: Landscape) -> Iterator[Mistake]:
             theta, g = at.theta.copy(), at.g.copy()
             for group in groups:
                 g[:, group] = at.objective.gradient(theta)[:, group]
-                theta[:, group] = step(at.rule, at.objective, at.theta, g, at.memory, at.t)[0][
-                    :, group
-                ]
+                stepped, _ = step(at.rule, at.objective, at.theta, g, at.memory, at.t)
+                theta[:, group] = stepped[:, group]
             return g
 
         return wrong
@@ -141,6 +142,5 @@ def _of_data(landscape: DataLandscape) -> Iterator[Mistake]:
             return replace(_rows(at), loss=of_scores).gradient(at.theta)
 
         yield Mistake("missing-sigmoid", words, without_sigmoid)
-        yield Mistake(
-            "missing-sigmoid", words, without_sigmoid, replace(objective, loss=of_scores).cost
-        )
+        squared_error = replace(objective, loss=of_scores).cost
+        yield Mistake("missing-sigmoid", words, without_sigmoid, squared_error)

@@ -1,4 +1,4 @@
-"""The honest ways in which the rows of a history may be numbered."""
+"""The right ways in which the rows of a history may be numbered."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from gdviz.engine.runs.plan import RunPlan
 from gdviz.teaching.checking.history import History
 
 STRIDES = (*range(2, 11), 20, 25, 50, 100, 200, 250, 500, 1000)
-MAX_STRIDDEN = 100_000  # iterations
+MAX_STRIDED = 100_000  # iterations
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +36,16 @@ def numberings(history: History, plan: RunPlan) -> list[Numbering]:
         steps = math.ceil(plan.landscape.rows / size)
         note = f"Your rows are epochs, of {steps:,} iterations each."
         epochs = (steps * labels, steps * (labels + 1))
-        found += [Numbering(one, one, note) for one in epochs if one[-1] <= MAX_STRIDDEN]
+        found += [Numbering(one, one, note) for one in epochs if one[-1] <= MAX_STRIDED]
     return found
 
 
-def stridden(history: History, longest: float) -> list[Numbering]:
+def strided(history: History, longest: float) -> list[Numbering]:
     """Rows without numbers may have been kept only every so often, up to `longest` apart."""
     if history.labels is not None or len(history) < 3:
         return []
     found = []
-    longest = min(longest, MAX_STRIDDEN / len(history))
+    longest = min(longest, MAX_STRIDED / len(history))
     for stride in (stride for stride in STRIDES if stride <= longest):
         labels, note = stride * np.arange(len(history)), f"Your rows are {stride} iterations apart."
         found += _shifted(history, labels, note)
@@ -54,9 +54,9 @@ def stridden(history: History, longest: float) -> list[Numbering]:
 
 
 def _shifted(history: History, labels: Indices, prefix: str = "") -> list[Numbering]:
-    after = "You count from after the first update, which is fine: here the start is iteration 0."
-    from_one = "You count the start as 1, which is fine: here it is iteration 0."
-    before = "You record each cost before its row's update, which is fine."
+    after = "You count from after the first update. That is fine. gdviz calls the start iteration 0."
+    from_one = "You call the start iteration 1. That is fine. gdviz calls it iteration 0."
+    before = "You record each cost before its row's update. That is fine."
     has_parameters, has_costs = history.with_parameters.any(), history.with_cost.any()
     mixed = has_parameters and has_costs
     shifts = [

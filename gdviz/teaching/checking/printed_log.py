@@ -35,9 +35,8 @@ def read_log(path: Path) -> Table | None:
     rows = [*filter(None, map(_row, lines))]
     numbered = [row for row in rows if "iteration" in row] or rows  # without a closing summary
     names = dict.fromkeys(name for row in numbered for name in row)
-    return table_from_columns(
-        path.name, {n: [row.get(n, math.nan) for row in numbered] for n in names}
-    )
+    columns = {name: [row.get(name, math.nan) for row in numbered] for name in names}
+    return table_from_columns(path.name, columns)
 
 
 def _row(line: str) -> dict[str, float]:

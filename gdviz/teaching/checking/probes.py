@@ -15,7 +15,7 @@ from gdviz.maths.models import MODELS, Task
 from gdviz.teaching.checking.history import is_single
 from gdviz.teaching.checking.mistakes import Mistake, mistakes
 
-# Honest errors, as shares of the size of a slope's terms.
+# Rounding errors, as shares of the size of a slope's terms.
 MAX_SINGLE_ERROR = 2e-6
 MAX_DOUBLE_ERROR = 1e-14
 SINGLE_EPSILON = 1.2e-7
@@ -102,7 +102,7 @@ class Probes:
             Iteration(0, theta[None], g[None], None, {}, rows, self.rule)
             for theta, g, rows in zip(self.points, self.right, self.rows, strict=True)
         ]
-        for mistake in mistakes(self.landscape):
+        for mistake in mistakes(self.landscape, self.landscape.objective.cost):
             if mistake.gradient and not mistake.cost and mistake.code != "sequential-update":
                 yield mistake, np.vstack([*map(mistake.gradient, moments)])
         if self.landscape.problem.l2:

@@ -8,14 +8,15 @@ import numpy as np
 from gdviz.common.arrays import Floats
 from gdviz.engine.runs.plan import RunPlan
 from gdviz.teaching.checking.history import History
-from gdviz.teaching.checking.misfit import first_miss, misfits
+from gdviz.teaching.checking.misfit import ANCHORS, first_miss, misfits
 from gdviz.teaching.checking.numbering import Numbering
 from gdviz.teaching.checking.replay import Replay
 
 DECADES = 7  # searched on each side of the plan's own rate
-MAX_WORK = 1e9  # multiplications in one round of the search
+FINE_WORK, MAX_WORK = 1e8, 2e11  # multiplications in a fine first round, and in any round
 STEP_WORK = 300  # what a step costs besides its gradient
-ROUNDS = 30
+ROUNDS = 40
+SAFETY = 4  # how much faster than beside the best rate the misfit may fall between two rates
 
 
 def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | None:
@@ -35,13 +36,14 @@ def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | 
 
     power = math.floor(math.log10(plan.segment.lr))
     decades = range(max(power - DECADES, -300), min(power + DECADES, 300))
-    fine = work(rows) * 180 * DECADES < MAX_WORK
+    fine = work(rows) * 180 * DECADES < FINE_WORK
     mantissas = range(10, 100) if fine else (10, 15, 20, 30, 50, 70)
     rates = np.array([float(f"{m}e{decade - 1}") for decade in decades for m in mantissas])
     for _ in range(ROUNDS):
-        if not len(rates) or work(rows) * len(rates) > 200 * MAX_WORK:
+        if not len(rates) or work(rows) * len(rates) > MAX_WORK:
             return None
-        blocks = misfits(Replay(plan, [numbering], rates=rates), history, numbering, rows)
+        replay = Replay(plan, [numbering], rates=rates, twins=rows > ANCHORS)
+        blocks = misfits(replay, history, numbering, rows)
         worst = reduce(np.maximum, (block.misfit.max(axis=(0, 2)) for block in blocks))
         near = np.flatnonzero(worst <= max(worst.min(), 1))
         fits = worst.min() <= 1
@@ -51,21 +53,32 @@ def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | 
             if not (miss := first_miss(alone, history, numbering)):
                 return float(rate)
             rows = max(miss.row + 1, min(2 * rows, len(history)))
-        low, high = rates[max(near[0] - 1, 0)], rates[min(near[-1] + 1, len(rates) - 1)]
-        # Where the neighbours miss by as much as the best, no rate between them can fit.
-        around = worst[max(near[0] - 1, 0) : near[-1] + 2]
-        if not fits and (around.max() <= 1.01 * worst.min() or high / low < 1 + 1e-13):
+        around = slice(max(near[0] - 1, 0), near[-1] + 2)
+        if not fits and _is_hopeless(rates[around], worst[around]):
             return None
-        rates = _between(low, high)
+        rates = _between(*rates[around][[0, -1]], fine)
     return None
+
+
+def _is_hopeless(rates: Floats, misfit: Floats) -> bool:
+    """Whether no rate can fit between the neighbours of the best one."""
+    best = misfit.min()
+    if misfit.max() <= 1.01 * best or rates[-1] / rates[0] < 1 + 1e-13:
+        return True
+    if len(rates) != 3:
+        return False
+    # The misfit is V-shaped there, so its slope on one side bounds its fall on the other.
+    widths = np.diff(rates)
+    fall = (np.abs(np.diff(misfit)) / widths * widths[::-1]).max()
+    return bool(best - SAFETY * fall > 1)
 
 
 def _digits(rate: float) -> int:
     return len(np.format_float_scientific(rate, trim="-"))
 
 
-def _between(low: float, high: float) -> Floats:
+def _between(low: float, high: float, fine: bool) -> Floats:
     """Rates from `low` to `high`, with the round ones among them."""
-    even = np.geomspace(low, high, 33)
+    even = np.geomspace(low, high, 33 if fine else 9)
     round_ = [float(f"{rate:.{places}e}") for rate in even for places in range(4)]
     return np.unique([*even, *(rate for rate in round_ if low <= rate <= high)])

@@ -1,7 +1,7 @@
 """Run a plan again, rightly or with a mistake."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gdviz.teaching.checking.mistakes import Gradient
 from gdviz.teaching.checking.numbering import Numbering
 
 NUDGE = 1e-15  # a rounding error, as a share of the first gradient
-MARGIN = 1000  # how much further than its twin an honest descent may drift
+MARGIN = 1000  # how much further than its twin a right descent may drift
 MAX_KEPT = 200_000  # numbers that one replay remembers
 OVERHEAD = 20  # what keeping an iteration costs besides its parameters, in numbers
 
@@ -22,7 +22,7 @@ class Replay:
     """One descent for each of `rates`, run only as far as it is asked about.
 
     Each has a twin, nudged by a rounding error at every step. Where a descent is chaotic the two
-    part, and from there on two right programs need not agree either.
+    part, and from there on two right programs need not agree either. Without `twins`, none drifts.
 
     It remembers the first rows of `numberings`, where most guesses fail. To go back to any other
     iteration, it starts again.
@@ -34,6 +34,7 @@ class Replay:
         numberings: Sequence[Numbering] = (),
         gradient: Gradient | None = None,
         rates: Floats | None = None,
+        twins: bool = True,
     ) -> None:
         rates = np.array([plan.segment.lr]) if rates is None else rates
         self.plan, self.width = plan, len(rates) * len(plan.origin)
@@ -46,8 +47,17 @@ class Replay:
         }
         self._kept: dict[int, tuple[Floats, Floats]] = {}
         self._length = int(numberings[0].of_parameters[-1]) if numberings else 0  # for progress
-        self._new_walk = partial(_walk, plan, gradient, rates)
+        self._new_walk = partial(_walk, plan, gradient, rates, twins)
         self._walk, self._reached = self._new_walk(), -1
+
+    @cached_property
+    def feature_sizes(self) -> Floats | float:
+        """For each parameter, the length of the feature that it multiplies."""
+        if not self.plan.landscape.design:
+            return 1.0
+        X, network = self.plan.landscape.data.objective.X, self.plan.landscape.data.network
+        sizes = np.sqrt(np.einsum("ij,ij->i", X, X))
+        return network.from_matrix(np.tile(sizes, (network.outputs, 1)))
 
     @np.errstate(all="ignore")
     def at(self, iterations: Indices) -> Floats:
@@ -68,10 +78,10 @@ class Replay:
 
 
 def _walk(
-    plan: RunPlan, gradient: Gradient | None, rates: Floats
+    plan: RunPlan, gradient: Gradient | None, rates: Floats, twins: bool
 ) -> Iterator[tuple[Floats, Floats]]:
     count, start = len(rates), plan.start
-    lr = np.tile(rates, 2)[:, None]
+    lr = np.tile(rates, 2 if twins else 1)[:, None]
     slope = np.abs(plan.landscape.objective.gradient(start)).max()
     nudges = NUDGE * slope * np.random.default_rng(0).normal(size=(101, len(start)))
     drift = np.zeros((count, len(start)))
@@ -81,6 +91,7 @@ def _walk(
         g[count:] += nudges[now.t % len(nudges)]
         return g
 
-    for now in plan.walk(np.tile(start, (2 * count, 1)), steer, lr=lr):
-        drift = np.fmax(drift, MARGIN * np.abs(now.theta[count:] - now.theta[:count]))
+    for now in plan.walk(np.tile(start, (len(lr), 1)), steer, lr=lr):
+        if twins:
+            drift = np.fmax(drift, MARGIN * np.abs(now.theta[count:] - now.theta[:count]))
         yield now.theta[:count], drift

@@ -117,10 +117,8 @@ def _judge(found: Diagnosis, history: History, names: list[str]) -> Verdict:
             opening = f"At iteration {iteration:,},"
         else:
             opening = f"Iteration {iteration:,} is the first that differs:"
-        message = told(f"{opening} {wrong}", *_causes(found, history))
-        return Verdict(
-            False, iteration, found.causes[0].code if found.causes else "unknown", message
-        )
+        mistake = found.causes[0].code if found.causes else "unknown"
+        return Verdict(False, iteration, mistake, told(opening, wrong, *_causes(found, history)))
     columns = listing([names[place] for place in history.places[history.given.any(axis=0)]])
     checked = f"{count(int(history.given.any(axis=1).sum()), 'row')} of {columns}"
     if missing := shortfall(found.right, history, numbering):
@@ -148,14 +146,14 @@ def _causes(found: Diagnosis, history: History) -> list[str]:
             f"Your numbers come out when {first.words}.",
             f"They also come out when {also}." if also else "",
         ]
+    if found.only_cost:
+        return []
     landscape = found.right.plan.landscape
     settings = f"α = {show(found.right.plan.segment.lr)}"
     if landscape.scaled:
         settings += " on scaled features"
     n = len(landscape.scaler.unit) * landscape.outputs
     weights = int((history.places < n).sum())
-    if found.only_cost:
-        return []
     sentences = [f"None of the usual mistakes gives your numbers at {settings}."]
     if 0 < weights < n:
         sentences.append(
