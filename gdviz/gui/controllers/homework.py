@@ -1,5 +1,6 @@
 """Holds the user's own run against the selected one, again whenever its settings change."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -30,13 +31,8 @@ class Homework(QObject):
 
     def open(self, path: Path) -> None:
         store, plan = self._store, self._store.state.results.trace.plan
-        store.begin(
-            Task(
-                f"Reading {path.name}",
-                lambda: read_history(path, plan),
-                lambda theirs: store.set(theirs=theirs),
-            )
-        )
+        read = partial(read_history, path, plan)
+        store.begin(Task(f"Reading {path.name}", read, lambda theirs: store.set(theirs=theirs)))
 
     def clear(self) -> None:
         self._store.set(theirs=None, verdict=None, message=None)

@@ -36,10 +36,8 @@ class ProgramRunner(QObject):
         self._window, self._store = window, store
         self._asked: tuple[Marked, RunPlan] | None = None
         self._shown: Path | None = None
-        self._job, self._marking = (
-            Job(self, self._draw, store.complain),
-            Job(self, self._take_again),
-        )
+        self._job = Job(self, self._draw, store.complain)
+        self._marking = Job(self, self._take_again)
         self._watcher = QFileSystemWatcher(self)
         self._saved = QTimer(self, singleShot=True, interval=SAVED_MS)
         self._watcher.fileChanged.connect(lambda _: self._saved.start())
@@ -110,20 +108,17 @@ class ProgramRunner(QObject):
     def _draw(self, comparison: Comparison) -> None:
         state = self._store.state
         if not (state.programs and self._asked and state.settled):
+            self._asked = None  # to ask again, even if this edit leaves the plan the same
             return
         (shown, plan), path = self._asked, comparison.path
         programs = replace(state.programs, on_data=comparison.words, parts_at=comparison.parts_at)
         own = state.experiment.run.own
-        run = (
-            Run(Method(lr=plan.segment.lr), shown.path.name, own=own, recorded=path)
-            if path
-            else None
-        )
+        run = Run(Method(lr=plan.segment.lr), shown.path.name, own=own, recorded=path)
 
         def change(experiment: Experiment) -> Experiment:
             if comparison.own_start:
                 experiment = with_start(experiment, plan.landscape, np.array(path[0]))
-            return with_recorded(experiment, run)
+            return with_recorded(experiment, run if path else None)
 
         try:
             self._store.adjust(change, programs=programs)

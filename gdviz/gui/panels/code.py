@@ -15,7 +15,7 @@ from gdviz.gui.widgets.controls import described
 from gdviz.gui.widgets.grid import Cells, Grid
 from gdviz.gui.widgets.layouts import row
 from gdviz.teaching.checking.verdict import as_html
-from gdviz.teaching.programs.marking import HEADERS, Marked, summary
+from gdviz.teaching.programs.marking import HEADERS, Marked, short_names, summary
 
 
 class CodePanel(QWidget, Presenter):
@@ -41,28 +41,27 @@ class CodePanel(QWidget, Presenter):
             self.store.set(programs=replace(programs, at=at, on_data="", parts_at=None))
 
     def present(self, state: State) -> None:
-        if not (programs := state.programs) or not self._last_programs.update(
-            programs, state.theme
-        ):
+        programs = state.programs
+        if not (programs and self._last_programs.update(programs, state.theme)):
             return
-        names, rows = (
-            [one.path.name for one in programs.marked],
-            [one.row[1:] for one in programs.marked],
-        )
+        names = short_names([one.path for one in programs.marked])
+        rows = [one.row[1:] for one in programs.marked]
+        cells = Cells(HEADERS[1:], len(rows), lambda i, j: rows[i][j], names.__getitem__)
         self.table.setVisible(several := len(rows) > 1)
-        self.table.show_cells(
-            Cells(HEADERS[1:], len(rows), lambda i, j: rows[i][j], names.__getitem__)
-        )
+        self.table.show_cells(cells)
         self.table.follow_row(programs.at)
-        lines = [programs.shown.verdict.message, summary(programs.marked) * several]
-        self.verdict.setHtml(as_html("\n".join(filter(None, lines))))
+        message = programs.shown.verdict.message
+        if several:
+            message += f"\n{summary(programs.marked)}"
+        self.verdict.setHtml(as_html(message))
         if self._last_shown.update(programs.shown, state.theme):
             self._show_code(programs.shown, state)
 
     def _show_code(self, shown: Marked, state: State) -> None:
         lines, lit, wrong = list[str](), None, (shown.verdict.cell or "", shown.verdict.line)
         for cell in shown.source.cells:
-            lines += [f"     {cell.name}"] * bool(cell.name)
+            if cell.name:
+                lines.append(f"     {cell.name}")
             for number, line in enumerate(cell.text.expandtabs(4).split("\n"), 1):
                 lit = len(lines) if (cell.name, number) == wrong else lit
                 lines.append(f"{number:3}  {''.join(filter(str.isprintable, line))}")

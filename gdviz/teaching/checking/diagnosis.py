@@ -14,13 +14,13 @@ from gdviz.common.numbers import show, typed
 from gdviz.data.scaling import SCALINGS
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.engine.runs.plan import RunPlan
-from gdviz.teaching.checking.convention import MANUAL, Convention
 from gdviz.teaching.checking.history import History
 from gdviz.teaching.checking.misfit import Miss, first_miss, misfits
 from gdviz.teaching.checking.mistakes import Cost, Gradient, Mistake, mistakes
 from gdviz.teaching.checking.numbering import Numbering, numberings, strided
 from gdviz.teaching.checking.rate import find_rate
 from gdviz.teaching.checking.replay import Replay
+from gdviz.teaching.convention import MANUAL, Convention
 
 CUT_OFF = 2  # the misfit of a number that was cut short instead of rounded
 GUESS_WORK = 2e9  # multiplications spent on guessing how far apart unnumbered rows are

@@ -16,12 +16,12 @@ from gdviz.engine.runs.planning import plan_selected
 from gdviz.maths.iteration import Iteration
 from gdviz.maths.model_cost import ModelCost
 from gdviz.teaching.checking.answers import readings
-from gdviz.teaching.checking.convention import MANUAL, Convention, conventions
 from gdviz.teaching.checking.history import History, require_one_layer
 from gdviz.teaching.checking.naming import named_order
 from gdviz.teaching.checking.probes import Probes, rounded, rows_at, usual_point
 from gdviz.teaching.checking.shapes import COLUMN, FLAT, Shapes
 from gdviz.teaching.checking.verdict import Verdict, compare, told_apart
+from gdviz.teaching.convention import MANUAL, Convention, conventions
 
 STEPS = 5
 ORDERS = ("(dw, db)", "(db, dw)")  # by the place of dw

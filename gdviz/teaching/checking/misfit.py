@@ -96,7 +96,7 @@ def _growing(length: int, most: int) -> Iterator[slice]:
 
 
 class _Leeway:
-    """How far rounding may move parameters. It goes by the largest size that they have had so far."""
+    """How far rounding may move parameters. It goes by their largest size so far."""
 
     def __init__(self, noise: float, feature_sizes: Floats | float) -> None:
         self._noise, self._features = noise, feature_sizes

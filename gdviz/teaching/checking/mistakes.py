@@ -12,7 +12,7 @@ from gdviz.maths.iteration import Iteration, Steering
 from gdviz.maths.losses import loss_class
 from gdviz.maths.model_cost import ModelCost
 from gdviz.maths.models import MODEL_FOR, Task
-from gdviz.teaching.checking.convention import Convention, conventions
+from gdviz.teaching.convention import Convention, conventions
 
 Gradient: TypeAlias = Steering  # for a batch of descents
 Cost: TypeAlias = Callable[[Floats], Floats]
@@ -53,7 +53,9 @@ def _rows(at: Iteration) -> ModelCost:
     return cast(ModelCost, at.objective)
 
 
-def _multiplied(landscape: Landscape, right: Cost, code: str, fault: str, by: Convention) -> Iterator[Mistake]:
+def _multiplied(
+    landscape: Landscape, right: Cost, code: str, fault: str, by: Convention
+) -> Iterator[Mistake]:
     """The gradient, the cost or both are multiplied `by` that."""
     penalty, in_cost = landscape.objective.penalty, by.scale(landscape.rows)
     squared = bool(landscape.design) and landscape.data.loss.name == "squared"

@@ -54,7 +54,9 @@ def strided(history: History, longest: float) -> list[Numbering]:
 
 
 def _shifted(history: History, labels: Indices, prefix: str = "") -> list[Numbering]:
-    after = "You count from after the first update. That is fine. gdviz calls the start iteration 0."
+    after = (
+        "You count from after the first update. That is fine. gdviz calls the start iteration 0."
+    )
     from_one = "You call the start iteration 1. That is fine. gdviz calls it iteration 0."
     before = "You record each cost before its row's update. That is fine."
     has_parameters, has_costs = history.with_parameters.any(), history.with_cost.any()

@@ -56,7 +56,7 @@ def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | 
         around = slice(max(near[0] - 1, 0), near[-1] + 2)
         if not fits and _is_hopeless(rates[around], worst[around]):
             return None
-        rates = _between(*rates[around][[0, -1]], fine)
+        rates = _between(rates[around][0], rates[around][-1], fine)
     return None
 
 

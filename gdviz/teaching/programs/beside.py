@@ -11,7 +11,10 @@ from gdviz.engine.experiment.editing import with_choices
 from gdviz.engine.experiment.experiment import Experiment, Recorded
 from gdviz.engine.runs.plan import OPEN_ENDED, RunPlan
 from gdviz.engine.runs.planning import plan_selected
+from gdviz.maths.losses import loss_class
+from gdviz.maths.models import MODELS
 from gdviz.teaching.checking.verdict import told_apart
+from gdviz.teaching.programs.judging.problems import Problem
 from gdviz.teaching.programs.report import Descent, Habits
 from gdviz.teaching.programs.sandbox import descend
 from gdviz.teaching.programs.source import Source
@@ -46,18 +49,21 @@ def _their_descent(source: Source, habits: Habits | None, plan: RunPlan) -> Desc
     """From the plan's start, and with the α that means the same under their convention."""
     if not plan.landscape.design or plan.landscape.hidden:
         return Descent(trouble="it needs data, and a model with no hidden layer")
-    landscape = plan.landscape.data
+    if not habits:
+        return Descent(trouble="gdviz found no gradient or update that it can run")
+    landscape, problem = plan.landscape.data, plan.landscape.data.problem
+    if habits.model != problem.model:
+        ours, theirs = (MODELS[model].title.lower() for model in (problem.model, habits.model))
+        return Descent(trouble=f"it does {theirs}, and the open data is set up for {ours}")
     if not landscape.scaler.bias:
         return Descent(trouble="the model here has no bias")
     if (rows := landscape.by_rows).X.size > MAX_CELLS:
         return Descent(trouble=f"the data has over {MAX_CELLS:,} numbers")
-    rate = plan.segment.lr / (habits.scale(landscape.rows) if habits else 1)
-    data = {"X": rows.X[:-1].T, "y": rows.Y, "theta": landscape.network.to_matrix(plan.start)}
-    return descend(
-        source, data, model=landscape.problem.model, rate=float(rate),
-        penalty=landscape.problem.l2,
-        iterations=max(min(plan.iterations or OPEN_ENDED, MAX_NUMBERS // len(plan.origin)), 1),
-    )  # fmt: skip
+    rate = float(plan.segment.lr / habits.scale(landscape.rows))
+    steps = max(min(plan.iterations or OPEN_ENDED, MAX_NUMBERS // len(plan.origin)), 1)
+    loss, theta = loss_class(problem.model)(), landscape.network.to_matrix(plan.start)
+    task = Problem(loss, rows.X[:-1].T, rows.Y, theta, rate, problem.l2, steps)
+    return descend(source, habits, task)
 
 
 class Comparison(NamedTuple):
@@ -71,9 +77,8 @@ class Comparison(NamedTuple):
 def compared(source: Source, habits: Habits | None, plan: RunPlan) -> Comparison:
     descent = _their_descent(source, habits, plan)
     if not (descent.path and habits):
-        return Comparison(
-            f"It cannot run on the open data: {descent.trouble or 'it gives no numbers'}."
-        )
+        trouble = descent.trouble or "it gives no numbers"
+        return Comparison(f"It cannot run on the open data: {trouble}.")
     path = tuple(map(tuple, descent.path))
     right = replace(plan, origin=path[0], iterations=len(path) - 1)
     theirs = np.array(path)

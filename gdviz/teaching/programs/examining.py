@@ -3,16 +3,18 @@
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
-from gdviz.teaching.programs import roles
-from gdviz.teaching.programs.by_hand import by_hand
-from gdviz.teaching.programs.failures import failure
-from gdviz.teaching.programs.mending import Mender
-from gdviz.teaching.programs.parts import find_parts
-from gdviz.teaching.programs.program import Definition, Program, Unavailable
-from gdviz.teaching.programs.report import Fix, Part
-from gdviz.teaching.programs.searching import Trial, search
-from gdviz.teaching.programs.suspects import suspect_line
+from gdviz.teaching.programs.following import habits_of, main_part
+from gdviz.teaching.programs.judging.by_hand import by_hand
+from gdviz.teaching.programs.judging.failures import failure
+from gdviz.teaching.programs.judging.parts import find_parts
+from gdviz.teaching.programs.judging.searching import Trial, search
+from gdviz.teaching.programs.judging.suspects import suspect_line
+from gdviz.teaching.programs.loading import roles
+from gdviz.teaching.programs.loading.program import Definition, Program, Unavailable
+from gdviz.teaching.programs.repair.mending import Mender, likely_layouts
+from gdviz.teaching.programs.report import Fix, Part, Report
 
 # Seconds of repair: in all, for one edit, and for a part that may not be meant as a cost at all.
 BUDGET, FOR_ONE, FOR_A_GUESS = 5.0, 1.6, 0.4
@@ -29,13 +31,14 @@ class Examination:
     def __init__(self, program: Program) -> None:
         self.program, self.found = program, find_parts(program)
         self._parts = {trial: _first_look(trial) for trial in self.found}
+        self._habits = habits_of(self.found)
         self._edited: set[Definition] = set()
         self._unmended: set[Definition] = set()
 
     @property
-    def parts(self) -> list[Part]:
+    def report(self) -> Report:
         known = (p for t, p in self._parts.items() if t.expected or p.status != "not checked")
-        return [*_unreadable(self.program), *known]
+        return Report([*_unreadable(self.program), *known], self._habits)
 
     def repair(self) -> None:
         """This changes the program: each fix is kept, to see what else is wrong."""
@@ -47,13 +50,19 @@ class Examination:
             if trial.right:  # it was wrong only through another part
                 part.status, part.mended, part.detail, part.line = "wrong", True, "", None
             elif self._unmended.intersection(reached[1:]):
-                part.status, part.detail, part.line = (
-                    "not checked",
-                    "it calls a function that gdviz could not mend",
-                    None,
-                )
+                part.status, part.line = "not checked", None
+                part.detail = "it calls a function for which gdviz found no fix"
             elif _may_repair(trial):
                 self._mend(trial, part, [one for one in self.found if one is not first], until)
+        self._learn_convention()
+
+    def _learn_convention(self) -> None:
+        """A wrong descent shows its intended convention only once it is mended."""
+        if not (self._habits and (main := main_part(self.found))) or main.right:
+            return
+        mended = search(main.check, layouts=likely_layouts(main))
+        if mended.right and (meant := habits_of([mended])):
+            self._habits = replace(meant, entry=self._habits.entry)  # the file itself is unchanged
 
     def _mend(self, trial: Trial, part: Part, others: list[Trial], until: float) -> None:
         fixes, seconds = list[Fix](), FOR_ONE if trial.expected else FOR_A_GUESS
@@ -88,19 +97,18 @@ class Examination:
 
 def _first_look(trial: Trial) -> Part:
     best, routine, quantity = trial.best, trial.routine, trial.check.quantity
-    part = Part(
-        routine.title, _TITLES.get(quantity, quantity), "not checked", best.layout.loss.model
-    )
+    title, model = _TITLES.get(quantity, quantity), best.layout.loss.model
+    part = Part(routine.title, title, "not checked", model)
     if best.right:
-        part.status, part.convention = "right", best.convention.words
+        part.status, part.conventions = "right", best.convention.differences
         part.detail = "" if trial.check.is_cost else best.convention.rate_words
     elif _OTHER_METHOD.search(routine.text):
         part.detail = "it seems to use another method than plain gradient descent"
     elif routine.counts_its_rows:
         part.detail = "it goes through a fixed number of rows. Use len(y) in place of that number"
     elif not best.place and (best.error or failure(trial).certain):
-        part.line, part.detail, certain = failure(trial)
-        part.status = "wrong" if certain else "not checked"
+        part.line, part.detail, part.stops = failure(trial)
+        part.status = "wrong" if part.stops else "not checked"
     elif not best.place:
         missing = "parameters" if quantity == "descent" else part.quantity
         part.detail = f"gdviz cannot find the {missing} in what it computes"
@@ -126,17 +134,8 @@ def _unreadable(program: Program) -> Iterator[Part]:
     defined = {definition.name for definition in program.definitions}
     for fault in program.faults:
         for name in (n for n in re.findall(r"def (\w+)", fault.block) if n not in defined):
-            is_cost, detail = (
-                roles.COST.search(name.lower()),
-                f"it has a syntax error: {fault.message}",
-            )
-            if is_cost or roles.SLOPE.search(name.lower()) or roles.DESCENT.search(name.lower()):
-                yield Part(
-                    name,
-                    "cost" if is_cost else "update",
-                    "not checked",
-                    "",
-                    None,
-                    detail,
-                    fault.line,
-                )
+            is_cost = roles.COST.search(name.lower())
+            if is_cost or roles.is_slope_name(name) or roles.DESCENT.search(name.lower()):
+                quantity = "cost" if is_cost else "update"
+                detail = f"it has a syntax error: {fault.message}"
+                yield Part(f"`{name}`", quantity, "not checked", detail=detail, line=fault.line)

@@ -8,10 +8,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from gdviz.common.errors import InputError
+from gdviz.teaching.programs.loading.syntax import names_read
 from gdviz.teaching.programs.source import Cell, Source
-from gdviz.teaching.programs.syntax import (
-    names_read,
-)
+
+NUMBERS = (int, float, bool)
 
 
 def source_of(things: Sequence[Any]) -> Source:
@@ -26,26 +26,24 @@ def source_of(things: Sequence[Any]) -> Source:
             # A notebook does not keep a class's source, only that of its methods.
             bases = [base for base in thing.__bases__ if base.__module__ == thing.__module__]
             queue += [base for base in bases if base not in queue]
-            methods = "".join(textwrap.indent(text, "    ") for _, text, _ in texts)
+            methods = [text for _, text, _ in texts]
+            constants = [f"{k} = {v!r}\n" for k, v in vars(thing).items() if type(v) in NUMBERS]
+            body = textwrap.indent("".join([*methods, *constants]) or "pass", "    ")
             heading = f"class {thing.__name__}({', '.join(base.__name__ for base in bases)}):\n"
-            numbers = _line_numbers(texts)
-            cells[:0] = [Cell(thing.__name__, heading + methods, (numbers[0] - 1, *numbers))]
+            numbers = _line_numbers(texts) or (1,)  # a base class may have no methods
+            cells.insert(0, Cell(thing.__name__, heading + body, (numbers[0] - 1, *numbers)))
         else:
             cells.append(Cell(thing.__name__, texts[0][1], _line_numbers(texts)))
         for function, text, _ in texts:
-            closure = dict(
-                zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-            )
-            known = function.__globals__ | {
-                name: cell.cell_contents for name, cell in closure.items()
-            }
+            outer = inspect.getclosurevars(function).nonlocals
+            known = function.__globals__ | dict(outer)
             for name in filter(known.__contains__, names_read([ast.parse(text)])):
                 value = known[name]
                 own = getattr(value, "__module__", None) == function.__module__
-                if own and isinstance(value, type | FunctionType):
-                    queue += [value] * (value not in queue)
-                else:
+                if not (own and isinstance(value, type | FunctionType)):
                     preamble[name] = _recreated(name, value)
+                elif value not in queue:
+                    queue.append(value)
     return Source("your code", (Cell("", "\n".join(preamble.values())), *cells))
 
 
@@ -76,7 +74,7 @@ def _recreated(name: str, value: Any) -> str:
     """A line that gives `name` that value. Data is left unknown, so that gdviz supplies it."""
     if isinstance(value, ModuleType):
         return f"import {value.__name__} as {name}"
-    if type(value) in (int, float, bool, str):
+    if type(value) in (*NUMBERS, str):
         return f"{name} = {value!r}"
     if callable(value) and hasattr(value, "__name__"):
         module = getattr(value, "__module__", None) or "scipy.special"  # whose ufuncs name none

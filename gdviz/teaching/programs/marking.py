@@ -64,6 +64,13 @@ def _visible_programs(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def short_names(paths: list[Path]) -> list[str]:
+    """Without the folders that they all share. Each student may have a folder with a hw1.py."""
+    shared = set.intersection(*(set(path.parents) for path in paths))
+    top = max(shared, key=lambda folder: len(folder.parts), default=None)
+    return [str(path.relative_to(top) if top else path) for path in paths]
+
+
 def mark(path: Path, hint: bool = False) -> Marked:
     try:
         answer = examine(source := read_source(path))
@@ -98,9 +105,8 @@ def mark_all(paths: list[Path], hint: bool = False) -> list[Marked]:
 def summary(marked: Iterable[Marked]) -> str:
     rows = [one.row for one in marked]
     verdicts, mistakes = Counter(row[1] for row in rows), Counter(row[3] for row in rows if row[3])
-    line = f"{count(len(rows), 'program')}: " + ", ".join(
-        f"{n:,} {what}" for what, n in verdicts.most_common()
-    )
+    tally = ", ".join(f"{n:,} {what}" for what, n in verdicts.most_common())
+    line = f"{count(len(rows), 'program')}: {tally}"
     commonest = ", ".join(f"{mistake} ({n:,})" for mistake, n in mistakes.most_common(3))
     return f"{line}. The commonest mistakes: {commonest}." if mistakes else f"{line}."
 

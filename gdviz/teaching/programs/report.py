@@ -1,9 +1,12 @@
-"""What the child process answers: plain data."""
+"""What the child process is asked, and what it answers. An answer is plain data."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
-from gdviz.teaching.checking.convention import Convention
+from gdviz.teaching.convention import Convention
+from gdviz.teaching.programs.judging.problems import Problem
+from gdviz.teaching.programs.source import Source
 
 Status = Literal["right", "wrong", "not checked"]
 
@@ -24,9 +27,10 @@ class Part:
     quantity: str
     status: Status
     model: str = ""
-    convention: str | None = None
+    conventions: list[str] = field(default_factory=list)
     detail: str = ""  # what α means; or the wrong numbers, the error, or why it is not checked
     line: int | None = None  # of an error
+    stops: bool = False  # with an error, or never ends
     fixes: list[Fix] = field(default_factory=list)
     mended: bool = False  # whether those are all that it needs
 
@@ -49,6 +53,7 @@ class Habits:
     summed: bool
     scales: bool  # the features, somewhere
     batches: bool
+    entry: dict[str, Any] = field(compare=False)  # an `EntryPoint`, which only a child reads
 
     def scale(self, m: int) -> float:
         return Convention(self.factor, self.summed).scale(m)
@@ -59,3 +64,11 @@ class Report:
     parts: list[Part] = field(default_factory=list)
     habits: Habits | None = None
     trouble: str = ""  # that ended the whole check
+
+
+@dataclass
+class Request:
+    source: Source
+    answer: Path  # where to write it
+    seconds: int
+    descent: tuple[Habits, Problem] | None  # to make. With none, the program is checked

@@ -1,6 +1,5 @@
 """Starts the child process, in an empty folder, and reads its answer."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,67 +7,70 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import numpy as np
-
-from gdviz.common.arrays import Floats
+from gdviz.common.process import send, start_python
 from gdviz.common.progress import report
-from gdviz.teaching.programs.report import Descent, Report
+from gdviz.teaching.programs.judging.problems import Problem
+from gdviz.teaching.programs.report import Descent, Habits, Report, Request
 from gdviz.teaching.programs.source import Source
 
 Answer = TypeVar("Answer", Report, Descent)
-REQUEST, DATA, ANSWER = "request.json", "data.npz", "answer.json"
 MAX_SECONDS = 15
-_START = "import sys; sys.path[:] = sys.argv[2:]; from {} import main; main(sys.argv[1])"
+# It skips gdviz/__init__.py, whose imports would double the time that it takes to start.
+_START = f"""\
+from importlib.util import find_spec, module_from_spec
+sys.modules["gdviz"] = module_from_spec(find_spec("gdviz"))
+from {__package__}.child import main
+main()"""
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _NEEDED = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH")  # to find Python's own libraries
 
 
 def examine(source: Source) -> Report:
-    return _ask(Report, {"cells": source.cells}, {})
+    return _ask(Report, source, None)
 
 
-def descend(source: Source, data: dict[str, Floats], **settings: Any) -> Descent:
-    """`data` and `settings` make a `Problem`."""
-    return _ask(Descent, {"cells": source.cells, "descent": settings}, data)
+def descend(source: Source, habits: Habits, problem: Problem) -> Descent:
+    return _ask(Descent, source, (habits, problem))
 
 
-def _ask(kind: type[Answer], request: dict[str, Any], data: dict[str, Any]) -> Answer:
+def _ask(kind: type[Answer], source: Source, descent: tuple[Habits, Problem] | None) -> Answer:
+    """The answer is JSON. A pickle would let the program run code in this process."""
     import msgspec
 
-    with tempfile.TemporaryDirectory(prefix="gdviz-", ignore_cleanup_errors=True) as name:
-        (empty := Path(name, "empty")).mkdir()
-        Path(name, REQUEST).write_text(json.dumps(request))
-        np.savez(Path(name, DATA), **data)
-        ended = _run(name, empty)
+    with tempfile.TemporaryDirectory(prefix="gdviz-", ignore_cleanup_errors=True) as folder:
+        answer, empty = Path(folder, "answer.json"), Path(folder, "empty")
+        empty.mkdir()
+        ended = _run(Request(source, answer, MAX_SECONDS, descent), empty)
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(Path(name, ANSWER).read_bytes(), type=kind)
+            return msgspec.json.decode(answer.read_bytes(), type=kind)
     stopped = f"it was stopped after {MAX_SECONDS} seconds"
     return kind(trouble="it ended Python, or used too much memory or time" if ended else stopped)
 
 
-def _run(folder: str, empty: Path) -> bool:
+def _run(request: Request, folder: Path) -> bool:
     """Whether it ended by itself."""
     # Not the current folder: that would let it import, and so run, the files beside it.
     others = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
-    modules = [str(Path(__file__).parents[3]), *others]
-    with subprocess.Popen(
-        [sys.executable, "-I", "-c", _START.format(f"{__package__}.child"), folder, *modules],
-        cwd=empty,
+    child = start_python(
+        _START,
+        [Path(__file__).parents[3], *others],
+        "-I",
+        cwd=folder,
         env={name: os.environ[name] for name in _NEEDED if name in os.environ} | _ENVIRONMENT,
-        stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
+    )
+    with suppress(BrokenPipeError), child:
         try:
+            send(child, request)
             began = time.perf_counter()
-            while (spent := time.perf_counter() - began) < MAX_SECONDS:
+            while child.poll() is None:
+                if (spent := time.perf_counter() - began) > request.seconds:
+                    return False
                 report(1 - 0.5**spent)
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(0.05)
-                    return True
-            return False
+                time.sleep(0.01)
         finally:
             child.kill()
+    return True

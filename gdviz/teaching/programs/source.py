@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gdviz.common.errors import InputError
-from gdviz.engine.saving.paths import read_whole
 
 SUFFIXES = (".py", ".ipynb")
 MAX_FILE, MAX_CODE = 50_000_000, 300_000  # bytes, with a notebook's pictures; and characters
@@ -24,7 +23,7 @@ class Cell(NamedTuple):
     numbers: Sequence[int] = ()  # of its lines, unless they count from 1
 
 
-class Fault(NamedTuple):
+class SyntaxFault(NamedTuple):
     """A syntax error, and the block that it spoils."""
 
     line: int
@@ -51,8 +50,8 @@ class Source:
             line -= length
         return cell.name, cell.numbers[line - 1] if line <= len(cell.numbers) else line
 
-    def parse(self) -> tuple[list[ast.stmt], list[Fault]]:
-        statements, faults, before = list[ast.stmt](), list[Fault](), 0
+    def parse(self) -> tuple[list[ast.stmt], list[SyntaxFault]]:
+        statements, faults, before = list[ast.stmt](), list[SyntaxFault](), 0
         for cell in self.cells:
             lines = [""] * before + textwrap.dedent(cell.text.expandtabs()).split("\n")
             statements += _parse_around_faults(lines, faults)
@@ -61,11 +60,12 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
+    from gdviz.engine.saving.paths import read_whole  # the child starts sooner without the engine
+
     text = read_whole(path, MAX_FILE).decode(errors="replace")
-    cells = _cells(text, path) if path.suffix.lower() == ".ipynb" else [Cell("", text)]
-    source = Source(
-        path.name, tuple(c._replace(text=re.sub(r"\r\n?", "\n", c.text)) for c in cells)
-    )
+    written = _cells(text, path) if path.suffix.lower() == ".ipynb" else [Cell("", text)]
+    cells = (Cell(cell.name, re.sub(r"\r\n?", "\n", cell.text)) for cell in written)
+    source = Source(path.name, tuple(cells))
     if len(source.text) > MAX_CODE:
         raise InputError(f"{path.name} is too long: the limit is {MAX_CODE:,} characters of code.")
     return source
@@ -89,7 +89,7 @@ def _cells(text: str, path: Path) -> Iterator[Cell]:
     return (Cell(f"code cell {number}", text) for number, text in enumerate(code, 1))
 
 
-def _parse_around_faults(lines: list[str], faults: list[Fault]) -> list[ast.stmt]:
+def _parse_around_faults(lines: list[str], faults: list[SyntaxFault]) -> list[ast.stmt]:
     """A syntax error costs only the top-level block that it is in."""
     for _ in range(MAX_FAULTS):
         try:
@@ -105,6 +105,6 @@ def _parse_around_faults(lines: list[str], faults: list[Fault]) -> list[ast.stmt
             tops = [n for n, line in enumerate(lines) if re.match(r"(?!el|except)[^\s#)\]]", line)]
             first = max((n for n in tops if n <= at), default=0)
             stop = min((n for n in tops if n > at), default=len(lines))
-            faults.append(Fault(at + 1, error.msg, "\n".join(lines[first:stop])))
+            faults.append(SyntaxFault(at + 1, error.msg, "\n".join(lines[first:stop])))
             lines[first:stop] = [""] * (stop - first)
     return []

@@ -19,16 +19,13 @@ def verdict_on(source: Source, report: Report, hint: bool = False) -> Verdict:
         return _wrong(source, wrong, details, hint)
     open_ = [part for part in parts if part.status == "not checked"]
     descends = any(part.status == "right" and part.quantity == "update" for part in parts)
-    if (
-        not parts
-        or (not descends and any(part.quantity != "cost" for part in open_))
-        or open_ == parts
-    ):
+    slope_unknown = not descends and any(part.quantity != "cost" for part in open_)
+    if slope_unknown or open_ == parts:
         why = report.trouble or (_reason(open_[0], source) if parts else NOTHING)
-        lines = [f"Not checked: {why}.", *details * (len(parts) > 1)]
+        lines = [f"Not checked: {why}.", *(details if len(parts) > 1 else [])]
         cell, line = source.place(open_[0].line) if open_ and open_[0].line else ("", None)
         return Verdict(False, None, NOT_CHECKED, "\n".join(lines), line=line, cell=cell or None)
-    habits = [habit for part in parts for habit in (part.convention or "").split("; ") if habit]
+    habits = [habit for part in parts for habit in part.conventions]
     headline = "Right, as far as gdviz could check it." if open_ else "Right."
     convention = "; ".join(dict.fromkeys(habits)) or None
     return Verdict(True, None, None, "\n".join([headline, *details]), convention=convention)
@@ -54,7 +51,7 @@ def _wrong(source: Source, wrong: list[Part], details: list[str], hint: bool) ->
     elif not all(part.mended for part in wrong):
         lines.append("Something else is wrong too.")
     cell, number = source.place(line) if line else ("", None)
-    error = "error" if first.detail.startswith(("it stops", "this loop")) else "unknown"
+    error = "error" if first.stops else "unknown"
     return Verdict(
         False, None, fixes[0].mistake if fixes else error, "\n".join([*lines, *details]),
         line=number, cell=cell or None, fix=fixes[0].change if fixes and not hint else None,
@@ -62,24 +59,24 @@ def _wrong(source: Source, wrong: list[Part], details: list[str], hint: bool) ->
 
 
 def _fix_line(fix: Fix, source: Source, hint: bool) -> str:
-    place = _sentence(_place(fix.line, source))
+    place = _place(fix.line, source).replace("line", "Line", 1)
     return f"{place} has a mistake." if hint else f"{place}: {fix.change}: {fix.why}."
 
 
 def _part_line(part: Part, source: Source) -> str:
     subject = _subject(part)
     if part.status == "right":
-        convention = f", with {part.convention.replace('; ', ', ')}" if part.convention else ""
+        convention = f", with {', '.join(part.conventions)}" if part.conventions else ""
         return f"{subject} is right for {part.model} regression{convention}. {part.detail}".strip()
     if part.status == "not checked":
         return f"{subject} was not checked: {_reason(part, source)}."
     if part.mended and not (part.fixes or part.detail):
-        return f"{subject} will be right after that."
-    return f"{subject} is wrong{': ' * bool(part.detail)}{part.detail}."
+        return f"{subject} will be right after that fix."
+    return f"{subject} is wrong: {part.detail}." if part.detail else f"{subject} is wrong."
 
 
 def _subject(part: Part) -> str:
-    return f"The {part.quantity} in {part.title if ' ' in part.title else f'`{part.title}`'}"
+    return f"The {part.quantity} in {part.title}"
 
 
 def _reason(part: Part, source: Source) -> str:
@@ -89,7 +86,3 @@ def _reason(part: Part, source: Source) -> str:
 def _place(line: int, source: Source) -> str:
     cell, number = source.place(line)
     return f"line {number} of {cell}" if cell else f"line {number}"
-
-
-def _sentence(words: str) -> str:
-    return words[0].upper() + words[1:]

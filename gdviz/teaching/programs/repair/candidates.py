@@ -1,4 +1,4 @@
-"""Finds the wrong line by trying edits. One that makes the code right is a proof."""
+"""The repairs to try on a routine, and a way to try each."""
 
 import ast
 import time
@@ -8,19 +8,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from gdviz.teaching.programs.edits import POSSIBLE, Edit, Vocabulary
-from gdviz.teaching.programs.judging import Check
-from gdviz.teaching.programs.program import Definition, Program
-from gdviz.teaching.programs.roles import role_of
-from gdviz.teaching.programs.statement_edits import edits_of
-from gdviz.teaching.programs.syntax import (
-    is_value,
-    names_read,
-    names_set,
-)
+from gdviz.teaching.programs.judging.checks import Check
+from gdviz.teaching.programs.loading.program import Definition, Program
+from gdviz.teaching.programs.loading.roles import role_of
+from gdviz.teaching.programs.loading.syntax import is_value, names_read, names_set
+from gdviz.teaching.programs.repair.edits import POSSIBLE, Edit, Vocabulary
+from gdviz.teaching.programs.repair.statement_edits import edits_of
 
 MAX_VALUES = 24
-MAX_TOGETHER = 3  # places with the same slip
+MAX_TOGETHER, MAX_ALIKE = 3, 12  # places with the same slip, and places that could have it
 
 
 class Repair(NamedTuple):
@@ -55,30 +51,27 @@ def repairs_for(check: Check, trusted: Collection[Definition]) -> list[Repair]:
     for definition in reversed(routine.reached):
         if definition in trusted or (definition.name == "__init__" and not definition.loops):
             continue
-        edits, alike = (
-            list(edits_of(definition.node, _vocabulary(check, definition))),
-            defaultdict(list),
-        )
+        edits = list(edits_of(definition.node, _vocabulary(check, definition)))
         found += [Repair(definition, (edit,)) for edit in edits]
-        for edit in edits:
-            if edit.kind is not None and edit.rank <= POSSIBLE:
-                alike[edit.kind].append(edit)
-        for same in alike.values():
-            for size in range(2, MAX_TOGETHER + 1) if len(same) <= 12 else ():
-                found += [
-                    Repair(definition, some)
-                    for some in combinations(same, size)
-                    if _neighbours(some)
-                ]
+        found += [Repair(definition, some) for some in _repeated_slips(edits)]
     return sorted(found, key=lambda repair: repair.rank + (repair.definition is routine.definition))
+
+
+def _repeated_slips(edits: list[Edit]) -> Iterator[tuple[Edit, ...]]:
+    """Such as the same wrong sign in the lines for w and for b."""
+    alike = defaultdict(list)
+    for edit in edits:
+        if edit.kind is not None and edit.rank <= POSSIBLE:
+            alike[edit.kind].append(edit)
+    for same in (same for same in alike.values() if len(same) <= MAX_ALIKE):
+        for size in range(2, MAX_TOGETHER + 1):
+            yield from filter(_neighbours, combinations(same, size))
 
 
 def _neighbours(edits: Sequence[Edit]) -> bool:
     """On lines of their own, close together, and not undoing each other."""
-    lines, touched = (
-        [edit.line for edit in edits],
-        [(id(c.node), c.field) for e in edits for c in e.changes],
-    )
+    lines = [edit.line for edit in edits]
+    touched = [(id(change.node), change.field) for edit in edits for change in edit.changes]
     shapes = {type(edit.changes[0].node) for edit in edits}
     return (
         len(set(lines)) == len(lines)
@@ -92,9 +85,8 @@ def _vocabulary(check: Check, definition: Definition) -> Vocabulary:
     program, node = check.routine.program, definition.node
     own = {*names_set([node]), *check.routine.slots}
     methods = {f"self.{other.name}" for other in program.definitions}
-    written = {ast.unparse(n) for n in ast.walk(node) if is_value(n)} | {
-        a.arg for a in node.args.args
-    }
+    written = {ast.unparse(n) for n in ast.walk(node) if is_value(n)}
+    written |= {argument.arg for argument in node.args.args}
     texts = [
         text
         for text in sorted(written - methods - {"self"}, key=lambda text: (len(text), text))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.teaching.programs.observing import Sample
-from gdviz.teaching.programs.problems import Problem
+from gdviz.teaching.programs.judging.observing import Sample
+from gdviz.teaching.programs.judging.problems import Problem
 
 TOLERANCE = 2e-6  # of a gradient's length, which allows for single precision
 COST_TOLERANCE = 1e-3  # and for a small number inside a logarithm
@@ -29,10 +29,7 @@ class Fit(NamedTuple):
 def fit_costs(seen: Seen, penalties: Sequence[str]) -> Fit | None:
     theirs = np.ravel([sample.value for _, sample in seen])
     ours = np.ravel([problem.cost(sample.theta) for problem, sample in seen])
-    extras = {
-        name: np.array([penalty_cost(name, sample.theta) for _, sample in seen])
-        for name in penalties
-    }
+    extras = {p: np.array([penalty_cost(p, s.theta) for _, s in seen]) for p in penalties}
     exact = seen[0][0].loss.model == "linear"
     return _fit(theirs, ours, extras, TOLERANCE if exact else COST_TOLERANCE)
 
@@ -43,10 +40,7 @@ def fit_slopes(seen: Seen, penalties: Sequence[str], columns: list[int]) -> Fit 
 
     theirs = stacked([sample.value for _, sample in seen])
     ours = stacked([problem.gradient(sample.theta) for problem, sample in seen])
-    extras = {
-        name: stacked([penalty_slope(name, sample.theta) for _, sample in seen])
-        for name in penalties
-    }
+    extras = {p: stacked([penalty_slope(p, s.theta) for _, s in seen]) for p in penalties}
     return _fit(theirs, ours, extras, TOLERANCE)
 
 
@@ -59,10 +53,8 @@ def _fit(theirs: Floats, ours: Floats, extras: dict[str, Floats], tolerance: flo
     for name, extra in extras.items():
         both = np.column_stack([ours, extra])
         size, strength = np.linalg.lstsq(both, theirs)[0]
-        undecided = len(theirs) < 3  # two numbers fit anything
-        if np.linalg.norm(theirs - both @ (size, strength)) <= allowed and (
-            undecided or size * strength > 0
-        ):
+        plausible = len(theirs) < 3 or size * strength > 0  # two numbers fit anything
+        if plausible and np.linalg.norm(theirs - both @ (size, strength)) <= allowed:
             return Fit(float(size), float(strength), name)
     return None
 
@@ -78,9 +70,10 @@ def fit_each_step(
     for problem, sample in seen:
         theirs = sample.value[:, columns].ravel()
         rows = problem.row_gradients(sample.theta)[..., columns].reshape(problem.m, -1)
-        extras = [penalty_slope(name, sample.theta)[:, columns].ravel() for name in penalties]
         # In too few dimensions, any step is along some batch's gradient.
-        extras = [np.zeros_like(theirs)] * (len(theirs) > 1) + extras * (len(theirs) > 2)
+        extras = [np.zeros_like(theirs)] if len(theirs) > 1 else []
+        if len(theirs) > 2:
+            extras += [penalty_slope(name, sample.theta)[:, columns].ravel() for name in penalties]
         matches = (_batch_of(theirs, choices @ rows, extra) for extra in extras)
         if not (match := next(filter(None, matches), None)):
             return None

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.teaching.programs.roles import PARAMETERS, role_of
+from gdviz.teaching.programs.loading.roles import PARAMETERS, role_of
 
 Values = dict[str, Floats]
 LONG = 13  # rounds, which is more than a loop over a tiny problem's rows makes
 MAX_ROUNDS = 4000  # of all loops, in one call on a tiny problem
 MAX_LISTED = 10_000
-KEPT = 4  # moments of each loop, which is three steps
+KEPT = 4  # snapshots of each loop, which is three steps
 
 
-class Enough(BaseException):
+class StopCall(BaseException):
     """Ends a call. The program's own `except Exception` lets it pass."""
 
 
-class Endless(BaseException):
+class InfiniteLoop(BaseException):
     def __init__(self, line: int) -> None:
         self.line = line
 
@@ -35,7 +35,7 @@ class Watch:
     """
 
     def __init__(self, follow: bool = False, long: int | None = None) -> None:
-        self.moments: dict[int, list[Values]] = {}
+        self.snapshots: dict[int, list[Values]] = {}
         self.long, self._follow, self._budget = long, follow, MAX_ROUNDS
         self._rounds: dict[int, int] = {}
         self._left: set[int] = set()
@@ -62,17 +62,17 @@ class Watch:
         self._rounds[line] = rounds = self._rounds.get(line, 0) + 1
         self._budget -= 1
         if self._budget < 0:
-            raise Enough if counted else Endless(line)
+            raise StopCall if counted else InfiniteLoop(line)
         if not self._follow:
             return
-        moments, is_long = self.moments.setdefault(line, []), line == self.long
-        if (is_long or line not in self._left) and len(moments) < KEPT:
-            moments.append(variables(frame))
-        if is_long and len(moments) == KEPT:
-            raise Enough
-        if rounds == LONG and not self.long and (counted or moving(moments)):
+        snapshots, is_long = self.snapshots.setdefault(line, []), line == self.long
+        if (is_long or line not in self._left) and len(snapshots) < KEPT:
+            snapshots.append(variables(frame))
+        if is_long and len(snapshots) == KEPT:
+            raise StopCall
+        if rounds == LONG and not self.long and (counted or moving(snapshots)):
             self.long = line
-            raise Enough
+            raise StopCall
 
 
 class LongWatch(Watch):
@@ -83,11 +83,11 @@ class LongWatch(Watch):
         self.long, self._names, self._most, self._until = loop, names, rounds, until
 
     def _tick(self, line: int, frame: FrameType, counted: bool) -> None:
-        moments = self.moments.setdefault(line, [])
+        snapshots = self.snapshots.setdefault(line, [])
         if line == self.long:
-            moments.append(variables(frame, self._names))
-        if len(moments) == self._most or time.process_time() > self._until:
-            raise Enough
+            snapshots.append(variables(frame, self._names))
+        if len(snapshots) == self._most or time.process_time() > self._until:
+            raise StopCall
 
 
 def variables(frame: FrameType, only: Collection[str] | None = None) -> Values:
@@ -106,9 +106,8 @@ def numbers_in(
         name = f"{prefix}{key}"
         if isinstance(value, dict) or (name == "self" and hasattr(value, "__dict__")):
             if prefix.count(".") < 2 and not name.startswith("__"):
-                found |= numbers_in(
-                    value if isinstance(value, dict) else vars(value), only, f"{name}."
-                )
+                inside = value if isinstance(value, dict) else vars(value)
+                found |= numbers_in(inside, only, f"{name}.")
         elif (only is None or name in only) and (array := as_numbers(value)) is not None:
             found[name] = array
         if isinstance(value, list) and value and isinstance(value[-1], np.ndarray):  # a history
@@ -117,9 +116,8 @@ def numbers_in(
 
 
 def as_numbers(value: Any) -> Floats | None:
-    if isinstance(value, bool | type) or not (
-        isinstance(value, int | float | list | tuple) or hasattr(value, "__array__")
-    ):
+    numeric = isinstance(value, int | float | list | tuple) or hasattr(value, "__array__")
+    if isinstance(value, bool | type) or not numeric:
         return None
     if isinstance(value, list | tuple) and len(value) > MAX_LISTED:
         return None
@@ -129,12 +127,18 @@ def as_numbers(value: Any) -> Floats | None:
         return None
 
 
-def moving(moments: list[Values]) -> list[str]:
-    """The variables that are there throughout, and change."""
-    first, *later = moments
+def steady(snapshots: list[Values]) -> dict[str, int]:
+    """The sizes of the variables that are there throughout, and keep their size."""
+    sizes = {name: value.size for name, value in snapshots[0].items()}
+    return {
+        name: size
+        for name, size in sizes.items()
+        if all(name in one and one[name].size == size for one in snapshots)
+    }
+
+
+def moving(snapshots: list[Values]) -> list[str]:
+    """The steady variables whose values change."""
     return [
-        name
-        for name, value in first.items()
-        if all(name in one and one[name].size == value.size for one in later)
-        and any(one[name].tobytes() != value.tobytes() for one in later)
+        name for name in steady(snapshots) if len({one[name].tobytes() for one in snapshots}) > 1
     ]

@@ -2,47 +2,40 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 from math import isclose
 
-from gdviz.teaching.checking.convention import MANUAL
-from gdviz.teaching.programs.fitting import ANY_BATCH
-from gdviz.teaching.programs.judging import Outcome
-from gdviz.teaching.programs.problems import PENALTY, ROWS
-from gdviz.teaching.programs.searching import Trial, search
+from gdviz.teaching.convention import MANUAL
+from gdviz.teaching.programs.judging.checks import Outcome
+from gdviz.teaching.programs.judging.fitting import ANY_BATCH
+from gdviz.teaching.programs.judging.problems import PENALTY, ROWS
+from gdviz.teaching.programs.judging.searching import Trial, search
 
 
-def held_to_each_other(found: list[Trial]) -> list[Trial]:
+def cross_checked(found: list[Trial]) -> list[Trial]:
     """Parts that are each right, but under different conventions, make one of them wrong."""
     updates = [one for one in found if one.right and one.check.is_update]
     logged = [one for one in found if one.right and one.check.quantity == "logged cost"]
-    found = [
-        one
-        for one in found
-        if one.right or not _helps(one, logged if one.check.is_cost else updates)
-    ]
+    found = [t for t in found if t.right or not _helps(t, logged if t.check.is_cost else updates)]
     blamed: dict[Trial, Trial] = {}
     for slope in (one for one in found if one.right and not one.check.is_cost):
         costs = [one for one in found if one.right and _is_own_cost(one, slope)]
-        callers = [one for one in updates if slope.routine.definition in one.routine.reached[1:]]
+        callers = [one for one in updates if one.routine.calls(slope.routine)]
         if not any(_held_to(one, cost.best).right for cost in costs for one in (slope, *callers)):
             blamed |= _blame(slope, costs[-1]) if costs else _blame_for_sign(slope, callers)
-    for update in updates:
-        own = (
-            one
-            for one in found
-            if one.check.is_cost and one.routine.definition in update.routine.reached
-        )
-        for cost in (one for one in own if one.right and one.best.penalty and update.best.penalty):
-            if not (
-                held := _held_to(update, replace(update.best, penalty=cost.best.penalty))
-            ).right:
+    penalised = [one for one in found if one.right and one.best.penalty]
+    for update, cost in product(penalised, repeat=2):
+        is_own = cost.routine.definition in update.routine.reached
+        if update.check.is_update and cost.check.is_cost and is_own:
+            held = _held_to(update, replace(update.best, penalty=cost.best.penalty))
+            if not held.right:
                 blamed.setdefault(update, held)
     return [blamed.get(one, one) for one in found]
 
 
 def _helps(trial: Trial, callers: list[Trial]) -> bool:
     """What a right part calls is right for its purpose, however it looks alone."""
-    return any(trial.routine.definition in one.routine.reached[1:] for one in callers)
+    return any(one.routine.calls(trial.routine) for one in callers)
 
 
 def _blame(slope: Trial, cost: Trial) -> dict[Trial, Trial]:
@@ -72,11 +65,11 @@ def _blame_for_sign(slope: Trial, callers: list[Trial]) -> dict[Trial, Trial]:
 
 
 def _is_own_cost(cost: Trial, slope: Trial) -> bool:
-    name, layouts = cost.routine.definition.name.lower(), (cost.best.layout, slope.best.layout)
+    name = cost.routine.definition.name.lower()
     return bool(
         cost.check.quantity == "cost"
         and (re.search(r"cost|loss|^j$", name) or cost.routine is slope.routine)
-        and layouts[0].loss is layouts[1].loss
+        and cost.best.layout.loss == slope.best.layout.loss
         and cost.check.may_be_penalised == slope.check.may_be_penalised
         and ANY_BATCH not in slope.best.convention.habits
     )

@@ -7,14 +7,13 @@ from types import FrameType
 
 import numpy as np
 
-from gdviz.teaching.programs.observing import observe, run
-from gdviz.teaching.programs.program import FILE
-from gdviz.teaching.programs.roles import SLOPE
-from gdviz.teaching.programs.searching import Trial
-from gdviz.teaching.programs.syntax import (
-    names_set,
-)
-from gdviz.teaching.programs.watching import Values, Watch, variables
+from gdviz.common.arrays import Floats
+from gdviz.teaching.programs.judging.observing import observe, run
+from gdviz.teaching.programs.judging.searching import Trial
+from gdviz.teaching.programs.loading.program import FILE
+from gdviz.teaching.programs.loading.roles import is_slope_name
+from gdviz.teaching.programs.loading.syntax import names_set
+from gdviz.teaching.programs.loading.watching import Values, Watch, variables
 
 
 def suspect_line(trial: Trial) -> int | None:
@@ -29,21 +28,15 @@ def suspect_line(trial: Trial) -> int | None:
         parts = [right[:, :-1], right[:, -1], right, np.roll(right, 1, axis=1)]
         factors = [sign * k * m for sign in (1, -1) for k in (1, 2) for m in (1, problem.m)]
         allowed = [k * one.ravel() for part in parts for one in (part, part.T) for k in factors]
-        slopes = {n: v.ravel() for n, v in _after_one_step(trial).items() if _is_slope(n)}
-        wrong = [
-            name
-            for name, value in slopes.items()
-            if not any(
-                one.shape == value.shape and np.allclose(one, value, 1e-4, 0) for one in allowed
-            )
-        ]
+        slopes = {n: v.ravel() for n, v in _after_one_step(trial).items() if is_slope_name(n)}
+        wrong = [name for name, value in slopes.items() if not _is_among(value, allowed)]
         if wrong and not check.may_be_penalised:
             return min(filter(None, (_last_setting(trial, name) for name in wrong)))
     return None
 
 
-def _is_slope(name: str) -> bool:
-    return bool(SLOPE.search(name.rpartition(".")[2].lower()))
+def _is_among(value: Floats, allowed: list[Floats]) -> bool:
+    return any(one.shape == value.shape and np.allclose(one, value, 1e-4, 0) for one in allowed)
 
 
 def _after_one_step(trial: Trial) -> Values:
@@ -59,14 +52,10 @@ def _after_one_step(trial: Trial) -> Values:
         run(trial.routine, layout, layout.problem(), watch)
     finally:
         sys.setprofile(None)
-    return watch.moments[loop][1] if loop else at_return
+    return watch.snapshots[loop][1] if loop else at_return
 
 
 def _last_setting(trial: Trial, name: str) -> int | None:
     nodes = ast.walk(trial.routine.definition.node)
-    lines = [
-        n.lineno
-        for n in nodes
-        if isinstance(n, ast.Assign | ast.AugAssign) and name in names_set([n])
-    ]
-    return max(lines, default=None)
+    assignments = (node for node in nodes if isinstance(node, ast.Assign | ast.AugAssign))
+    return max((node.lineno for node in assignments if name in names_set([node])), default=None)

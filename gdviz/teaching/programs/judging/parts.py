@@ -5,20 +5,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gdviz.teaching.programs import roles
-from gdviz.teaching.programs.agreement import held_to_each_other
-from gdviz.teaching.programs.fitting import ANY_BATCH
-from gdviz.teaching.programs.judging import Check
-from gdviz.teaching.programs.observing import Quantity
-from gdviz.teaching.programs.program import Program
-from gdviz.teaching.programs.roles import PARAMETERS
-from gdviz.teaching.programs.routines import Routine, loops_alone, routines_of
-from gdviz.teaching.programs.searching import Trial, search
-from gdviz.teaching.programs.syntax import (
-    names_set,
-)
+from gdviz.teaching.programs.judging.agreement import cross_checked
+from gdviz.teaching.programs.judging.checks import Check
+from gdviz.teaching.programs.judging.fitting import ANY_BATCH
+from gdviz.teaching.programs.judging.observing import Quantity
+from gdviz.teaching.programs.judging.searching import Trial, search
+from gdviz.teaching.programs.loading import roles
+from gdviz.teaching.programs.loading.program import Program
+from gdviz.teaching.programs.loading.roles import PARAMETERS
+from gdviz.teaching.programs.loading.routines import Routine, bare_loops, routines_of
+from gdviz.teaching.programs.loading.syntax import names_set
 
 _OTHER_JOB = re.compile(r"predict|accura|score|plot|test|eval|norm|load|read|split|main|r2|check")
+_RETURNS_A_SLOPE = re.compile(r"return .*\b(grad\w*|dw|dj_d\w+)\b(?!\()")
 _OTHER_MEASURE = re.compile(r"sqrt|\*\* \(?(0\.5|1 / 2)|abs\(|!=|argmax|round\(|> ?=? 0\.5")
 
 
@@ -28,11 +27,11 @@ def find_parts(program: Program) -> list[Trial]:
         # A function that loads or prepares its own data may still hold a loop that can be run.
         own = [one for one in found if one.routine.definition is definition]
         if not any(one.best.place for one in own):
-            inner = loops_alone(program, definition.node.body, program.statements)
+            inner = bare_loops(program, definition.node.body, program.statements)
             loops = [trial for routine in inner for trial in _tried(routine)]
             if not own or any(one.right for one in loops):
                 found = [one for one in found if one not in own] + loops
-    return held_to_each_other(found)
+    return cross_checked(found)
 
 
 def _tried(routine: Routine) -> Iterator[Trial]:
@@ -47,7 +46,7 @@ def _tried(routine: Routine) -> Iterator[Trial]:
             logged = search(Check(routine, "logged cost"), False, [slope.best.layout])
             if logged.best.place:
                 yield logged
-    elif routine.count(*PARAMETERS, "prediction") and not routine.alone:
+    elif routine.count(*PARAMETERS, "prediction") and not routine.is_bare_loop:
         cost = _as_cost(routine, slope)
         if cost.right or cost.expected:
             yield cost
@@ -59,11 +58,9 @@ def _as_slope(routine: Routine) -> Trial | None:
     named_cost = roles.COST.search(name) and not roles.DESCENT.search(name)
     steps = routine.uses("rate") and not named_cost and "reg" not in name
     moves = steps or routine.uses("iterations") or roles.DESCENT.search(name)
-    returns_one = re.search(
-        r"return .*\b(grad\w*|dw|dj_d\w+)\b(?!\()", ast.unparse(routine.definition.node)
-    )
+    returns_one = _RETURNS_A_SLOPE.search(ast.unparse(routine.definition.node))
     expected = bool(moves or roles.SLOPE.search(name) or returns_one)
-    if routine.alone:
+    if routine.is_bare_loop:
         carried = set(routine.named(*PARAMETERS)) & set(names_set([routine.definition.node]))
         expected = bool(carried or (routine.count(*PARAMETERS) and steps))
     tried = []
@@ -86,9 +83,9 @@ def _named_as_cost(routine: Routine) -> bool:
 def _quantities(routine: Routine, moves: bool) -> Iterator[Quantity]:
     given = routine.count(*PARAMETERS, "prediction")
     loops = any(definition.loops for definition in routine.reached)
-    if loops and (moves or routine.alone or not given):
+    if loops and (moves or routine.is_bare_loop or not given):
         yield "descent"
-    if routine.alone or not given or (loops and routine.uses("iterations")):
+    if routine.is_bare_loop or not given or (loops and routine.uses("iterations")):
         return
     if moves:
         yield "step"
@@ -98,9 +95,8 @@ def _quantities(routine: Routine, moves: bool) -> Iterator[Quantity]:
 
 def _as_cost(routine: Routine, slope: Trial | None) -> Trial:
     name = routine.definition.name.lower()
-    cost = search(
-        Check(routine, "cost"), layouts=[slope.best.layout] if slope and slope.right else None
-    )
+    layouts = [slope.best.layout] if slope and slope.right else None
+    cost = search(Check(routine, "cost"), layouts=layouts)
     if slope:  # it is returned beside the gradient, under a name that says so
         expected = slope.expected and bool(cost.best.place and cost.best.place.name != "result")
     else:

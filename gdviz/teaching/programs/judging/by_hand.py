@@ -7,36 +7,33 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.numbers import show
-from gdviz.teaching.checking.convention import conventions
-from gdviz.teaching.programs.fitting import L2, penalty_cost, penalty_slope
-from gdviz.teaching.programs.judging import FAILURES
-from gdviz.teaching.programs.layouts import Layout
-from gdviz.teaching.programs.observing import Sample, observe
-from gdviz.teaching.programs.problems import ROWS, Problem
-from gdviz.teaching.programs.searching import Trial
+from gdviz.teaching.convention import conventions
+from gdviz.teaching.programs.judging.checks import FAILURES
+from gdviz.teaching.programs.judging.fitting import L2, penalty_cost, penalty_slope
+from gdviz.teaching.programs.judging.layouts import Layout
+from gdviz.teaching.programs.judging.observing import Sample, observe
+from gdviz.teaching.programs.judging.problems import ROWS, Problem
+from gdviz.teaching.programs.judging.searching import Trial
 
 FEW = 3  # rows
 
 
 def by_hand(trial: Trial) -> str:
     layout = trial.best.layout
-    smaller = [
-        replace(layout, n=n) for n in (1, 2) if n < layout.n and len(layout.packing.parts) < 3
-    ]
+    sizes = (1, 2) if len(layout.packing.parts) < 3 else ()  # or each weight has a variable
+    smaller = [replace(layout, n=n) for n in sizes if n < layout.n]
     for shapes, m in [*((one, FEW) for one in (*smaller, layout)), *((layout, m) for m in ROWS)]:
         with suppress(*FAILURES):  # it may not take such small data
             if words := _difference(trial, shapes, shapes.problem(m)):
                 return words
-    return "its numbers change with the number of rows in a way that no convention explains"
+    return "its numbers change with the number of rows, and not as a mean or a sum would"
 
 
 def _difference(trial: Trial, layout: Layout, problem: Problem) -> str:
     check = trial.check
     found = observe(check.routine, layout, problem, check.quantity)
-    place = (
-        trial.best.place if trial.best.place and trial.best.place in found else next(iter(found))
-    )
-    held = [0] if check.is_cost else check.held(place, problem.n)
+    place = next((one for one in found if one == trial.best.place), next(iter(found)))
+    held = [0] if check.is_cost else check.columns_of(place, problem.n)
     scale = None
     for t, sample in enumerate(found[place], 1):
         theirs = np.atleast_2d(sample.value)[:, held]
@@ -70,7 +67,7 @@ def _nearest_scale(
 
 def _right(trial: Trial, problem: Problem, sample: Sample) -> Floats:
     """With the manual's L2 penalty, if it takes a λ."""
-    strength = problem.penalty / problem.m * bool(trial.routine.count("penalty"))
+    strength = problem.penalty / problem.m if trial.routine.count("penalty") else 0
     if trial.check.is_cost:
         return problem.cost(sample.theta) + strength * penalty_cost(L2, sample.theta)
     slope = problem.gradient(sample.theta) + strength * penalty_slope(L2, sample.theta)

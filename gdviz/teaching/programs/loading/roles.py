@@ -45,6 +45,15 @@ SLOPE = re.compile(
 DESCENT = re.compile(r"descen|ascen|step|update|^_?fit|train|optimi[sz]|gd$|^gd|learn|regress")
 
 
+def is_cost_name(name: str) -> bool:
+    """Of a variable. A small j is an index."""
+    return name != "j" and bool(COST.search(name.rpartition(".")[2].lower()))
+
+
+def is_slope_name(name: str) -> bool:
+    return bool(SLOPE.search(name.rpartition(".")[2].lower()))
+
+
 def _words(name: str) -> list[str]:
     found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]", name.rpartition(".")[2])
     return [word.lower() for word in found]
@@ -81,8 +90,8 @@ def bias_likeness(name: str) -> int:
     return 2 if role == "bias" else -1 if role == "weight" or "m" in (plain, stem(name)) else 0
 
 
-def settle_by_company(slots: dict[str, str | None], moved: list[str], code: str) -> None:
-    """Some names mean one thing or another by the others. `moved` are those that a loop changes."""
+def resolve_by_context(slots: dict[str, str | None], moved: list[str], code: str) -> None:
+    """Some names depend on the other names. `moved` are those that a loop changes."""
     present = set(slots.values())
     for name, role in slots.items():
         plain, now = stem(name), list(slots.values())
@@ -114,9 +123,8 @@ def guess_by_order(
         "y": ("y", "table"),
         "weight": (*PARAMETERS, "prediction"),
     }
-    missing = [
-        role for role, others in covered_by.items() if set(slots.values()).isdisjoint(others)
-    ]
+    present = set(slots.values())
+    missing = [role for role, others in covered_by.items() if present.isdisjoint(others)]
     wanted = [role for role in missing if role != "weight" or wants_parameters]
     slots |= dict(zip(unknown, wanted, strict=False))
     return any(slots[name] or name not in own for name in unknown)

@@ -17,7 +17,7 @@ class Convention:
         return self.factor * (m if self.summed else 1)
 
     @property
-    def words(self) -> str | None:
+    def differences(self) -> list[str]:
         size = abs(self.factor)
         differences = {
             "squared error without the ½": size == 2,
@@ -25,13 +25,18 @@ class Convention:
             "a sum over the rows in place of the mean": self.summed,
             "the opposite sign, for an ascent": self.factor < 0,
         }
-        found = [words for words, applies in differences.items() if applies]
-        return "; ".join([*found, *self.habits]) or None
+        return [*(words for words, applies in differences.items() if applies), *self.habits]
+
+    @property
+    def words(self) -> str | None:
+        return "; ".join(self.differences) or None
 
     @property
     def rate_words(self) -> str:
         """What α means under it."""
-        times = [show(abs(self.factor))] * (abs(self.factor) != 1) + ["m"] * self.summed
+        times = [] if abs(self.factor) == 1 else [show(abs(self.factor))]
+        if self.summed:
+            times.append("m")
         return f"Your α does what {' × '.join(times)} × α does in gdviz." if times else ""
 
 

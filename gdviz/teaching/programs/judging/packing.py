@@ -8,20 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.teaching.programs.roles import bias_likeness
-from gdviz.teaching.programs.watching import Values
+from gdviz.teaching.programs.loading.roles import bias_likeness
+from gdviz.teaching.programs.loading.watching import Values
 
 MAX_VARIABLES = 6  # that are tried together
 
 
-class Part(NamedTuple):
+class Variable(NamedTuple):
     name: str
     holds: str | int  # "w", "b", "bw" or "wb"; or the number of one feature
 
 
 @dataclass(frozen=True)
 class Packing:
-    parts: tuple[Part, ...]
+    parts: tuple[Variable, ...]
     by_class: bool = False  # softmax's W has a row for each class, and not a column
 
     def columns(self, n: int) -> list[int]:
@@ -44,7 +44,7 @@ class Packing:
         return {name: block if self.by_class else block.T for name, block in blocks.items()}
 
 
-def _columns(part: Part, n: int) -> list[int]:
+def _columns(part: Variable, n: int) -> list[int]:
     if isinstance(part.holds, int):
         return [part.holds]
     return [column for letter in part.holds for column in (range(n) if letter == "w" else [n])]
@@ -57,19 +57,19 @@ def packings(sizes: dict[str, int], n: int, outputs: int) -> Iterator[Packing]:
     def sized(size: int) -> list[str]:
         return [name for name in names if sizes[name] == size * outputs]
 
-    ways: list[tuple[Part, ...]] = []
+    ways: list[tuple[Variable, ...]] = []
     for bias in sorted(sized(1), key=bias_likeness, reverse=True):
         if bias_likeness(bias) < 0:
             continue
         others = [name for name in sized(1) if name != bias and bias_likeness(name) < 2]
         weights = [name for name in sized(n) if name != bias and bias_likeness(name) < 2]
-        ways += [(Part(name, "w"), Part(bias, "b")) for name in weights]
+        ways += [(Variable(name, "w"), Variable(bias, "b")) for name in weights]
         if 1 < n <= 3:
             each = permutations(others, n)
-            ways += [(*map(Part, some, range(n)), Part(bias, "b")) for some in each]
+            ways += [(*map(Variable, some, range(n)), Variable(bias, "b")) for some in each]
     if not any(bias_likeness(name) == 2 for name in sized(1)):
-        ways += [(Part(name, order),) for name in sized(n + 1) for order in ("bw", "wb")]
-        ways += [(Part(name, "w"),) for name in sized(n)]
+        ways += [(Variable(name, order),) for name in sized(n + 1) for order in ("bw", "wb")]
+        ways += [(Variable(name, "w"),) for name in sized(n)]
     for parts in ways:
         yield Packing(parts)
         if outputs > 1:

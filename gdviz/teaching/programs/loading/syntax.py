@@ -1,8 +1,22 @@
 """Which names a piece of code reads, sets and calls."""
 
 import ast
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+
+
+def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    return (inner for outer in nodes for inner in ast.walk(outer))
+
+
+def last_returned(function: ast.FunctionDef) -> ast.expr | None:
+    """Of its innermost `return`. This runs for every edit, so it looks into no expression."""
+    found, nodes = None, list[ast.AST](function.body)
+    for node in nodes:  # which grows
+        if isinstance(node, ast.Return):
+            found = node.value or found
+        for block in ("body", "handlers", "orelse", "finalbody", "cases"):
+            nodes += getattr(node, block, ())
+    return found
 
 
 def names_read(nodes: Iterable[ast.AST]) -> list[str]:
@@ -16,7 +30,7 @@ def names_set(nodes: Iterable[ast.AST]) -> list[str]:
 
 def _names(nodes: Iterable[ast.AST], read: bool) -> list[str]:
     found = []
-    for node in (inner for outer in nodes for inner in ast.walk(outer)):
+    for node in walk(nodes):
         match node:
             case ast.AugAssign(target=ast.Name(id=name)) if read:
                 found.append((node.lineno, 0, name))
@@ -31,7 +45,7 @@ def _names(nodes: Iterable[ast.AST], read: bool) -> list[str]:
     return list(dict.fromkeys(name for *_, name in sorted(found)))
 
 
-def last_assignment(name: str, statements: list[Any]) -> ast.Assign | None:
+def last_assignment(name: str, statements: Iterable[ast.AST]) -> ast.Assign | None:
     found = [s for s in statements if isinstance(s, ast.Assign) and name in names_set(s.targets)]
     return found[-1] if found else None
 
@@ -41,18 +55,16 @@ def set_before_read(body: list[ast.stmt]) -> set[str]:
     fresh, read = set[str](), set[str]()
     for statement in body:
         inner = [s for field in ("body", "orelse") for s in getattr(statement, field, [])]
-        head = (
-            [n for n in ast.iter_child_nodes(statement) if n not in inner] if inner else [statement]
-        )
+        outside = [node for node in ast.iter_child_nodes(statement) if node not in inner]
+        head = outside if inner else [statement]
         read |= set(names_read(head)) - fresh
         fresh |= (set(names_set(head)) | set_before_read(inner)) - read
         read |= set(names_read(inner)) - fresh
     return fresh
 
 
-def calls_in(nodes: list[Any]) -> list[str]:
-    calls = (node for outer in nodes for node in ast.walk(outer) if isinstance(node, ast.Call))
-    return [ast.unparse(call.func) for call in calls]
+def calls_in(code: ast.AST) -> list[str]:
+    return [ast.unparse(node.func) for node in ast.walk(code) if isinstance(node, ast.Call)]
 
 
 def is_value(node: ast.AST) -> bool:

@@ -15,9 +15,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from gdviz.teaching.programs.loading.syntax import names_read
+from gdviz.teaching.programs.loading.watching import Watch
 from gdviz.teaching.programs.source import Source
-from gdviz.teaching.programs.syntax import names_read
-from gdviz.teaching.programs.watching import Watch
 
 FILE = "<program>"
 WATCH = "__watch__"
@@ -25,13 +25,8 @@ Loop = ast.For | ast.While
 _SHOWING = re.compile(r"(print|plt|pylab|pyplot|sns|axe?s?\d?|fig|display|logg\w+|plot\w*|sleep)\b")
 _IDLE_PACKAGES = ("matplotlib", "seaborn", "plotly", "mpl_toolkits", "IPython")
 _KEPT_DECORATORS = ("staticmethod", "classmethod", "property", "dataclass")
-_ASSUMED = {
-    "np": np,
-    "numpy": np,
-    "math": math,
-    "copy": copy,
-    "random": random,
-}  # by code that was cut out of a notebook
+# Code that was cut out of a notebook uses these without an import.
+_ASSUMED = {"np": np, "numpy": np, "math": math, "copy": copy, "random": random}
 # Tutorials are full of names that NumPy has dropped since.
 _OLD_NUMPY = {"mat": np.asmatrix, "float": float, "int": int, "Inf": np.inf, "float_": np.float64}
 
@@ -58,13 +53,11 @@ class Program:
     def __init__(self, source: Source) -> None:
         self.source, (parsed, self.faults) = source, source.parse()
         self.statements = list(_flattened(_Quiet().visit(ast.Module(parsed, [])).body))
-        defined = {
-            s.name: s for s in self.statements if isinstance(s, ast.FunctionDef | ast.ClassDef)
-        }
+        kinds = ast.FunctionDef, ast.ClassDef
+        defined = {s.name: s for s in self.statements if isinstance(s, kinds)}
         self.classes = {name: s for name, s in defined.items() if isinstance(s, ast.ClassDef)}
-        self.definitions = [
-            Definition(s) for s in defined.values() if isinstance(s, ast.FunctionDef)
-        ]
+        functions = (s for s in defined.values() if isinstance(s, ast.FunctionDef))
+        self.definitions = list(map(Definition, functions))
         for owner in self.classes.values():
             owner.bases = [base for base in owner.bases if ast.unparse(base) in self.classes]
             methods = {s.name: s for s in owner.body if isinstance(s, ast.FunctionDef)}
@@ -180,9 +173,8 @@ def _watched(loops: Iterable[Loop]) -> Iterator[None]:
     plain = [getattr(loop, field) for loop, field in fields]
     for (loop, field), inner in zip(fields, plain, strict=True):
         call = _reporter(loop.lineno, "each" if field == "iter" else "again")
-        setattr(
-            loop, field, ast.copy_location(ast.Call(call.func, [call.args[0], inner], []), inner)
-        )
+        reporting = ast.Call(call.func, [call.args[0], inner], [])
+        setattr(loop, field, ast.copy_location(reporting, inner))
     try:
         yield
     finally:

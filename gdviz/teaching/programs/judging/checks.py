@@ -7,21 +7,19 @@ from typing import Literal
 
 import numpy as np
 
-from gdviz.teaching.checking.convention import MANUAL, Convention, conventions
-from gdviz.teaching.programs import fitting
-from gdviz.teaching.programs.fitting import ANY_BATCH, ANY_RATE, Fit, Seen
-from gdviz.teaching.programs.layouts import Layout
-from gdviz.teaching.programs.observing import Place, Quantity, observe
-from gdviz.teaching.programs.problems import ROWS
-from gdviz.teaching.programs.program import Unavailable
-from gdviz.teaching.programs.roles import role_of
-from gdviz.teaching.programs.routines import Routine
-from gdviz.teaching.programs.syntax import (
-    names_set,
-)
-from gdviz.teaching.programs.watching import Endless
+from gdviz.teaching.convention import MANUAL, Convention, conventions
+from gdviz.teaching.programs.judging import fitting
+from gdviz.teaching.programs.judging.fitting import ANY_BATCH, ANY_RATE, Fit, Seen
+from gdviz.teaching.programs.judging.layouts import Layout
+from gdviz.teaching.programs.judging.observing import Place, Quantity, observe
+from gdviz.teaching.programs.judging.problems import ROWS
+from gdviz.teaching.programs.loading.program import Unavailable
+from gdviz.teaching.programs.loading.roles import role_of
+from gdviz.teaching.programs.loading.routines import Routine
+from gdviz.teaching.programs.loading.syntax import names_set
+from gdviz.teaching.programs.loading.watching import InfiniteLoop
 
-FAILURES = (Exception, SystemExit, Endless, Unavailable)
+FAILURES = (Exception, SystemExit, InfiniteLoop, Unavailable)
 # "scaled" is right but for a factor that no convention has. "unread" shows no such quantity.
 Status = Literal["right", "scaled", "differs", "unread", "raised"]
 _PENALISED = re.compile(r"lambd|lamda|lmbd|\breg\b|regulari|penalt|ridge|lasso|\bl[12]")
@@ -73,9 +71,8 @@ class Check:
         """Whether a loop sets the rate, or divides it by something."""
         loops = [loop for definition in self.routine.reached for loop in definition.loops]
         divided = re.search(r"(alpha|rate|lr|eta) / (\(|\w*\.?sqrt)", self.routine.text)
-        return bool(divided) or any(
-            role_of(name) == "rate" and name != "step" for name in names_set(loops)
-        )
+        changed = (name for name in names_set(loops) if name != "step")
+        return bool(divided) or "rate" in map(role_of, changed)
 
     def attempt(self, layout: Layout, loose: bool = True) -> Outcome:
         """With `loose`, a descent may take some of the rows at a time, or change its rate."""
@@ -101,26 +98,24 @@ class Check:
         outcomes = [self._settled(layout, p, fits[p], found[p][0].rate) for p in fits]
         return max(outcomes, key=lambda outcome: outcome.right)
 
-    def held(self, place: Place, n: int) -> list[int]:
+    def columns_of(self, place: Place, n: int) -> list[int]:
         """The columns of θ that are compared."""
         held = place.packing.columns(n) if place.packing else []
         return [j for j in held if self.columns == "all" or (j == n) == (self.columns == "bias")]
 
     def _fit(self, place: Place, seen: Seen, loose: bool) -> Fit | None:
-        penalties = [fitting.L2, fitting.L1] * self.may_be_penalised
+        penalties = [fitting.L2, fitting.L1] if self.may_be_penalised else []
         # Where the bias is just one more weight, it is usual to penalise it too.
-        if penalties and not (
-            self.routine.count("bias") or (place.packing and place.packing.parts[1:])
-        ):
+        apart = self.routine.count("bias") or (place.packing and place.packing.parts[1:])
+        if penalties and not apart:
             penalties.insert(1, fitting.L2_WITH_BIAS)
         if self.is_cost:
             return fitting.fit_costs(seen, penalties)
-        columns = self.held(place, seen[0][0].n)
+        columns = self.columns_of(place, seen[0][0].n)
         fit = fitting.fit_slopes(seen, penalties, columns)
         if not fit and loose and self.quantity == "descent":
-            return fitting.fit_each_step(
-                seen, penalties, columns, self._decays, drawn="rand" in self.routine.text
-            )
+            drawn = "rand" in self.routine.text
+            return fitting.fit_each_step(seen, penalties, columns, self._decays, drawn)
         return fit
 
     def _settled(

@@ -4,14 +4,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 from math import inf
 
-from gdviz.teaching.programs.failures import line_of
-from gdviz.teaching.programs.fitting import ANY_BATCH
-from gdviz.teaching.programs.judging import Check
-from gdviz.teaching.programs.layouts import Layout
-from gdviz.teaching.programs.repair import Repair, repairs_for, working
-from gdviz.teaching.programs.searching import Trial, is_degenerate
+from gdviz.teaching.programs.judging.checks import Check, Outcome
+from gdviz.teaching.programs.judging.failures import line_of
+from gdviz.teaching.programs.judging.fitting import ANY_BATCH
+from gdviz.teaching.programs.judging.layouts import Layout
+from gdviz.teaching.programs.judging.searching import Trial, is_degenerate
+from gdviz.teaching.programs.repair.candidates import Repair, repairs_for, working
 
 FOR_A_BETTER = 0.4  # seconds
 
@@ -25,7 +26,7 @@ class Mender:
         known = {one.best.layout.shapes for one in others if one.right}
         alike = [one.layout for one in trial.outcomes if one.layout.shapes in known]
         self._layouts = list(dict.fromkeys([*alike[:1], *likely_layouts(trial)]))
-        right = [one.routine for one in others if one.right and not one.routine.alone]
+        right = [one.routine for one in others if one.right and not one.routine.is_bare_loop]
         trusted = {callee for routine in right for callee in routine.reached}
         repairs = repairs_for(trial.check, trusted - {trial.routine.definition})
         self._likely = [repair for repair in repairs if repair.is_likely]
@@ -43,15 +44,9 @@ class Mender:
                 merit = partial(self._merit, layouts)
                 if all(merit(found)):
                     return found
-                later, soon = (
-                    repairs[repairs.index(found) + 1 :],
-                    time.process_time() + FOR_A_BETTER,
-                )
-                rivals = [
-                    one
-                    for one in working(self._program, later, works, soon)
-                    if not self._harms(one)
-                ]
+                later = repairs[repairs.index(found) + 1 :]
+                soon = time.process_time() + FOR_A_BETTER
+                rivals = filterfalse(self._harms, working(self._program, later, works, soon))
                 return max([found, *rivals], key=merit)
         return None
 
@@ -62,7 +57,7 @@ class Mender:
 
         def helps(_: Repair | None) -> bool:
             outcomes = (half.attempt(layout, loose=False) for layout in layouts for half in halves)
-            return any(one.right and not is_degenerate(one, check.routine) for one in outcomes)
+            return any(_proves(one, check) for one in outcomes)
 
         if check.is_cost or helps(None):
             return None
@@ -74,19 +69,16 @@ class Mender:
     def _works(self, layouts: list[Layout], repair: Repair) -> bool:
         """An edit that does away with the bias, or makes a descent stochastic, mends nothing."""
         loose = all(edit.mistake != "misplaced-line" for edit in repair.edits)
-        outcomes = (self._trial.check.attempt(layout, loose) for layout in layouts)
-        proofs = (
-            one for one in outcomes if one.right and not is_degenerate(one, self._trial.routine)
-        )
-        return any(one.has_bias >= self._trial.best.has_bias for one in proofs)
+        check, had_bias = self._trial.check, self._trial.best.has_bias
+        outcomes = (check.attempt(layout, loose) for layout in layouts)
+        return any(_proves(one, check) and (one.has_bias or not had_bias) for one in outcomes)
 
     def _merit(self, layouts: list[Layout], repair: Repair) -> tuple[bool, bool]:
         """Whether it mends the other wrong parts that it is in, and gives the usual formula."""
         own = self._trial.routine
         sharing = [one for one in self._touched(repair) if not one.right]
-        sharing = [
-            t for t in sharing if t.routine is own or repair.definition is not own.definition
-        ]
+        if repair.definition is own.definition:
+            sharing = [one for one in sharing if one.routine is own]
         with repair.tried(self._program):
             found = [one.convention for one in map(self._trial.check.attempt, layouts) if one.right]
         plain = (c for c in found if not c.summed and ANY_BATCH not in c.habits)
@@ -104,6 +96,10 @@ class Mender:
                 return all(_is_right(one.check, likely_layouts(one)) for one in trials)
         finally:
             self._program.install(repair.definition)
+
+
+def _proves(outcome: Outcome, check: Check) -> bool:
+    return outcome.right and not is_degenerate(outcome, check.routine)
 
 
 def _is_right(check: Check, layouts: list[Layout]) -> bool:

@@ -1,10 +1,10 @@
 """Single changes to a function that might mend it."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from gdviz.teaching.programs.source import Source
 
@@ -19,7 +19,7 @@ class Vocabulary:
     values: list[ast.expr]  # its variables, and items such as x[i]
     counts: list[ast.expr]  # of the rows
     functions: list[ast.expr]  # of one argument
-    numpy: str | None
+    numpy: str  # its name there
 
 
 class Change(NamedTuple):
@@ -39,6 +39,15 @@ class Site(NamedTuple):
     def node(self) -> Any:
         value = getattr(self.holder, self.field)
         return value if self.index is None else value[self.index]
+
+    @classmethod
+    def all_in(cls, holder: ast.AST) -> Iterator[Self]:
+        """The places of its children."""
+        for field, value in ast.iter_fields(holder):
+            if isinstance(value, list):
+                yield from (cls(holder, field, index) for index in range(len(value)))
+            else:
+                yield cls(holder, field)
 
     def holding(self, *nodes: ast.AST) -> Change:
         """With those in place of what it has. In a list, there may be any number."""
@@ -90,7 +99,27 @@ class Edit:
         return f"`{before}` should be `{after}`", self.why.format(*quoted)
 
 
-Maker = Callable[..., Edit]  # of an edit at a known site
+Maker = Callable[..., Edit]
+SIGN = "the sign is wrong"
+
+
+def maker_at(site: Site, shown: Site) -> Maker:
+    """Of edits that put a `new` node there."""
+
+    def edit(
+        rank: int, mistake: str, new: ast.AST, why: str, *nodes: ast.AST, kind: object = None
+    ) -> Edit:
+        changes = (site.holding(new),)
+        return Edit(rank, mistake, site.node.lineno, changes, why, nodes, shown, kind=kind)
+
+    return edit
+
+
+def advised(
+    rank: int, mistake: str, advice: str, why: str, nodes: Sequence[ast.stmt], *changes: Change
+) -> Edit:
+    """An edit that is told in words, and belongs to the line of the first of `nodes`."""
+    return Edit(rank, mistake, nodes[0].lineno, changes, why, tuple(nodes), advice=advice)
 
 
 def negated(node: ast.expr) -> ast.expr:

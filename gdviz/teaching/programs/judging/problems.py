@@ -1,16 +1,26 @@
 """Tiny problems on which a program is tried, and their right answers."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.maths.losses import Loss
+from gdviz.maths.losses import Loss, loss_class
 from gdviz.maths.models import MODELS
 
 ROWS = 7, 9  # of the two problems. Neither is a count of features or of classes
 RATE, PENALTY = 0.01, 0.7
+
+
+class LossName(NamedTuple):
+    model: str
+    name: str
+
+
+LINEAR, LOGISTIC = LossName("linear", "squared"), LossName("logistic", "log")
+SQUARED_SIGMOID, SOFTMAX = LossName("logistic", "squared"), LossName("softmax", "log")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +48,7 @@ class Problem:
     def outputs(self) -> int:
         return len(self.theta)
 
-    @property
+    @cached_property
     def _with_ones(self) -> Floats:
         return np.column_stack([self.X, np.ones(self.m)])
 
@@ -61,7 +71,7 @@ class Problem:
 
 @cache
 def tiny_problem(
-    loss: type[Loss], m: int, n: int, classes: int, scaling: str = "none", point: int = 0
+    loss: LossName, m: int, n: int, classes: int, scaling: str = "none", point: int = 0
 ) -> Problem:
     """Short numbers with no pattern. With a `scaling`, scaling them again changes nothing."""
     random, outputs = np.random.default_rng([m, n]), MODELS[loss.model].outputs(classes)
@@ -78,4 +88,4 @@ def tiny_problem(
     elif scaling != "none":
         X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=int(scaling == "sample"))
     tenths = np.random.default_rng([m, point]).permutation(np.r_[-7:-1, 2:10])
-    return Problem(loss(), X, y, np.resize(tenths[:13], (outputs, n + 1)) / 10)
+    return Problem(loss_class(*loss)(), X, y, np.resize(tenths[:13], (outputs, n + 1)) / 10)

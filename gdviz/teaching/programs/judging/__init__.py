@@ -1,0 +1,1 @@
+"""Calls each routine on tiny problems, and holds its numbers against the right ones."""

@@ -1,0 +1,1 @@
+"""Turns a program into routines that can be called and watched."""

@@ -1,0 +1,1 @@
+"""Finds the wrong line by trying edits. One that makes the code right is a proof."""
