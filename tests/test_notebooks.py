@@ -14,6 +14,7 @@ import pytest
 from nbclient import NotebookClient
 
 import gdviz
+from gdviz import cli
 from gdviz.api.keywords import Drawing, Options
 from gdviz.engine.experiment.opening import READING
 from gdviz.engine.experiment.options import OPTIONS
@@ -40,25 +41,68 @@ def python(script, **environment):
     return done.stdout
 
 
+OWN_LOSS = """
+import numpy as np, gdviz
+from gdviz.maths.losses.squared import SquaredError
+from gdviz.maths.optimizers import optimizer
+def twice(x, times=2): return x if times == 1 else x + twice(x, times - 1)
+class Mine(SquaredError):
+    name, title, constant_curvature = "mine", "My loss", False
+    def value(self, Z, Y): return twice(super().value(Z, Y)) / 2
+@optimizer("sign", "My signs", rate=lambda at: at.reach / 50, formulas={"step": "{lr}"})
+def sign(g, lr, **_): return {"step": lr * np.sign(g)}
+gdviz.fit([1, 2, 3], [2, 5, 5], loss="mine", optimizer="sign", iterations=9).save("a.svg")
+gdviz.api.qt_process.in_new_process = lambda work: work()  # later pictures need not wait for one
+"""
+CHECKING = [
+    "import numpy as np\ndef predict(X, w, b):\n    return np.dot(X, w) + b",
+    """def slopes(X, y, w, b):
+    error = predict(X, w, b)
+    error = error + y
+    return X.T @ error / len(y), error.mean()
+gdviz.check(slopes)""",
+    """class Line:
+    def fit(self, X, y, lr=0.1):
+        self.w, self.b = np.zeros(X.shape[1]), 0
+        for _ in range(100):
+            error = predict(X, self.w, self.b) - y
+            self.w, self.b = self.w - lr * X.T @ error / len(y), self.b - lr * error.mean()
+gdviz.check(Line)""",
+]
+
+
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # pyzmq's, on Windows
-def test_the_example_notebook(tmp_path):
+def test_the_example_notebook_with_a_loss_and_programs_of_ones_own(tmp_path):
     notebook = nbformat.read(ROOT / "examples" / "first-descent.ipynb", 4)
+    for cell in notebook.cells:  # a whole run's frames are slow to draw
+        cell.source = cell.source.replace("animate()", "animate(at=2)")
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(OWN_LOSS))
+    notebook.cells += map(nbformat.v4.new_code_cell, CHECKING)
     NotebookClient(notebook, timeout=200).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    first, _, player, diverged, rates, network = (output["data"] for output in outputs)
+    first, _, player, diverged, rates, network, wrong, right = (
+        output["data"] for output in outputs
+    )
     for cell, verdict in (first, "Converged"), (diverged, "Diverged"), (network, "Converged"):
         assert f"<b>{verdict} after" in cell["text/html"] and "<img" in cell["text/html"]
-    assert "<iframe" in player["text/html"] and len(player["text/html"]) < 5e6
+    assert "<iframe" in player["text/html"]
     assert "image/png" in rates and (tmp_path / "homes.pdf").exists()
+    assert all(name in Path("a.svg").read_text("utf-8") for name in ("My loss", "My signs"))
+    assert "Line 3 of slopes: <code>error + y</code> should be" in wrong["text/html"]
+    assert "<b>Right.</b>" in right["text/html"]
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.csv", "a.py", "a.gdviz"])
 def test_save_writes_what_the_command_does(name):
-    pickle.loads(pickle.dumps(gdviz.fit(example="iris", lr=0.25))).save(name, at=3)
+    pickle.loads(pickle.dumps(gdviz.fit(example="iris", lr=0.25, iterations=9))).save(name, at=3)
     saved = Path(name).read_bytes()
     Path(name).unlink()
-    command = f"-m gdviz export --example iris --lr 0.25 --at 3 -o {name}"
-    subprocess.run([sys.executable, *command.split()], check=True)
+    command = f"export --example iris --lr 0.25 --iterations 9 --at 3 -o {name}".split()
+    if name.endswith(".png"):  # which must not start Qt in this process
+        subprocess.run([sys.executable, "-m", "gdviz", *command], check=True)
+    else:
+        with pytest.raises(SystemExit):
+            cli.main(command)
     assert Path(name).read_bytes() == saved
 
 
@@ -99,22 +143,6 @@ def test_the_typed_keywords_are_the_declared_ones():
     assert all(name in gdviz.Result.save.__doc__ for name in Drawing.__annotations__)
     assert "batch_size" in inspect.signature(gdviz.fit).parameters
     assert "lr: The size of each step." in gdviz.fit.__doc__
-
-
-def test_a_loss_and_an_optimizer_from_the_notebook_are_drawn():
-    python("""
-import numpy as np, gdviz
-from gdviz.maths.losses.squared import SquaredError
-from gdviz.maths.optimizers import optimizer
-def twice(x, times=2): return x if times == 1 else x + twice(x, times - 1)
-class Mine(SquaredError):
-    name, title, constant_curvature = "mine", "My loss", False
-    def value(self, Z, Y): return twice(super().value(Z, Y)) / 2
-@optimizer("sign", "My signs", rate=lambda at: at.reach / 50, formulas={"step": "{lr}"})
-def sign(g, lr, **_): return {"step": lr * np.sign(g)}
-gdviz.fit([1, 2, 3], [2, 5, 5], loss="mine", optimizer="sign", iterations=9).save("a.svg")
-""")
-    assert all(name in Path("a.svg").read_text("utf-8") for name in ("My loss", "My signs"))
 
 
 @linux

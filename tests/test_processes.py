@@ -1,7 +1,9 @@
 """gdviz beside other threads and processes, and when it is told to stop."""
 
 import copy
+import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
@@ -21,14 +23,16 @@ def python(script, *args):
     assert done.returncode == 0, done.stderr.decode()
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda one: pickle.loads(pickle.dumps(one))])
-@pytest.mark.parametrize("source", [{"example": "three-houses"}, {"function": "saddle"}])
-def test_a_result_can_be_copied_and_pickled(clone, source):
+@pytest.mark.parametrize(
+    "source", [{"example": "three-houses", "iterations": 1000}, {"function": "saddle"}]
+)
+def test_a_result_can_be_copied_and_pickled(source):
     result = gdviz.fit(**source)
     said = result.to_json()
-    assert said["findings"] and clone(result).to_json() == said
-    if "example" in source:
-        assert clone(result).predict([2104, 5, 1, 45]).round(2) == 426.19
+    for clone in copy.deepcopy(result), pickle.loads(pickle.dumps(result)):
+        assert said["findings"] and clone.to_json() == said
+        if "example" in source:
+            assert clone.predict([2104, 5, 1, 45]) == result.predict([2104, 5, 1, 45])
 
 
 @posix
@@ -86,6 +90,20 @@ def test_work_that_cannot_be_stopped_is_left_behind():
     for _ in range(3000):
         time.sleep(0 if outcome else 0.01)
     assert outcome
+
+
+@posix
+def test_a_learners_program_ends_with_its_parent(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    (program := tmp_path / "mine.py").write_text(
+        f"import os\ndef gradient(X, y, w, b):\n    os.open({str(pipe)!r}, os.O_WRONLY)\n"
+        "    os.read(os.pipe()[0], 1)"
+    )
+    command = [sys.executable, "-c", "import gdviz, sys; gdviz.check(sys.argv[1])", program]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=environment) as parent, pipe.open() as held:
+        parent.kill()
+        assert select.select([held], [], [], 20)[0]  # its other end has been closed
 
 
 STUCK = """

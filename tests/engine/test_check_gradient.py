@@ -126,9 +126,8 @@ def test_large_features_do_not_hide_a_wrong_db(size, dtype, factor, mistake):
 def test_a_loop_in_single_precision_is_right():
     def theirs(X, y, w, b):
         error = (X @ w + b - y).astype(np.float32)
-        return (X.astype(np.float32).T * error).cumsum(axis=1)[:, -1] / len(y), error.cumsum()[
-            -1
-        ] / len(y)
+        dw = (X.astype(np.float32).T * error).cumsum(axis=1)[:, -1]
+        return dw / len(y), error.cumsum()[-1] / len(y)
 
     assert check_gradient(theirs, np.tile(X, (3000, 1)), np.tile(Y, 3000))
 

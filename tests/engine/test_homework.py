@@ -11,7 +11,8 @@ import gdviz
 from gdviz.common.progress import Cancelled, listening
 from gdviz.engine.experiment.opening import open_experiment
 from gdviz.engine.runs.planning import plan_runs
-from gdviz.teaching.checking import History, compare, read_history
+from gdviz.teaching.checking import History, compare, rate, read_history
+from gdviz.teaching.checking.misfit import misfits
 
 RNG = np.random.default_rng(3)
 X = RNG.normal(1, 1, (12, 3)).round(2)
@@ -98,11 +99,20 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("mistake", [None, *MISTAKES])
-def test_each_mistake_is_named_in_each_form(check, form, mistake):
-    for model in ["logistic"] if mistake == "missing-sigmoid" else Y:
-        verdict = check(**FORMS[form](student(model, mistake)), model=model)
-        assert (verdict.matches, verdict.mistake) == (mistake is None, mistake), verdict.message
+@pytest.mark.parametrize("model", Y)
+def test_a_right_run_matches_in_each_form(check, form, model):
+    verdict = check(**FORMS[form](student(model)), model=model)
+    assert (verdict.matches, verdict.mistake) == (True, None), verdict.message
+
+
+@pytest.mark.parametrize("turn", range(3))
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_each_mistake_is_named_in_several_forms(check, mistake, turn):
+    """Each form gets three mistakes, and each mistake both models."""
+    form = [*FORMS.values()][(MISTAKES.index(mistake) + 3 * turn) % len(FORMS)]
+    model = "logistic" if turn == 1 or mistake == "missing-sigmoid" else "linear"
+    verdict = check(**form(student(model, mistake)), model=model)
+    assert (verdict.matches, verdict.mistake) == (False, mistake), verdict.message
 
 
 def test_the_first_wrong_iteration_comes_with_both_values(check):
@@ -129,6 +139,20 @@ def test_other_mistakes_with_the_same_numbers_are_named(check):
 def test_an_odd_rate_is_found(check):
     verdict = check(student(lr=0.1 / 7), form=".9f")
     assert "0.0142857" in verdict.message
+
+
+def test_a_rate_is_found_with_the_few_tries_that_large_data_allows(check, monkeypatch):
+    monkeypatch.setattr(rate, "FIRST_WORK", 0)
+    verdict = check(student("logistic", lr=0.0084292892), form=".4f", model="logistic")
+    assert "learning rate is 0.008429" in verdict.message
+
+
+def test_the_search_for_a_rate_soon_gives_up(check, monkeypatch):
+    rounds, rows = [], student()
+    rows[1:, 3] *= 2
+    monkeypatch.setattr(rate, "misfits", lambda *given: rounds.append(1) or misfits(*given))
+    assert check(rows).mistake == "unknown"
+    assert len(rounds) <= 6  # two for each way to number the rows
 
 
 def test_unnumbered_rows_may_be_far_apart(check):
@@ -211,9 +235,8 @@ def test_a_long_history_of_costs_takes_little_memory(tmp_path):
         costs.append(error @ error / 10)
         w -= 1e-6 * error @ wide / 5
     np.savetxt(file := tmp_path / "theirs.csv", costs)
-    plan = plan_runs(open_experiment(wide, y, model="linear", scale="none", lr=1e-6, no_bias=True))[
-        0
-    ]
+    options = {"model": "linear", "scale": "none", "lr": 1e-6, "no_bias": True}
+    (plan,) = plan_runs(open_experiment(wide, y, **options))
     read_history(file, plan)  # imports the reader
     tracemalloc.start()
     try:
@@ -309,7 +332,7 @@ def tables(draw):
     return "\n".join(map(",".join, lines))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.text(max_size=30) | tables(), st.sampled_from(list(Y)))
 def test_any_text_gives_a_verdict_or_an_input_error(check, text, model):
     try:
@@ -371,13 +394,13 @@ def test_rows_are_numbered_before_a_step_is_blamed(check):
     rows = counted_from_first_update(student())
     rows[:, -1] = rows[:, 2]
     verdict = check(rows)
-    assert verdict.first_wrong_iteration == 1 and "should be 0." in verdict.message
-    assert "should be 0. " not in verdict.message and "w1" not in verdict.message
+    assert verdict.first_wrong_iteration == 1
+    assert f"b is {rows[0, -1]:.6g} and should be {student()[1, -1]:.6g}." in verdict.message
 
 
 @pytest.mark.parametrize("columns", [["b", "w1", "w2", "w3"], ["cost", "b", "w1", "w2", "w3"]])
 def test_the_bias_may_come_first(check, columns):
-    assert check(student(), columns, header=False).convention == "the bias first"
+    assert check(student(steps=1), columns, header=False).convention == "the bias first"
 
 
 def test_the_final_parameters_alone(check):

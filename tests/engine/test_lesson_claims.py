@@ -81,6 +81,8 @@ def choice(text, holds):
     return text if holds else f"not: {text}"
 
 
+# For each step, each of these is sent its set-up (a) and what is tried (b). It yields the right
+# answer, and every number of the step's text in order.
 def by_hand(a, b):
     (x1, x2), (y1, y2), (e1, e2), (dw, db) = a.X[0], a.y, a.first.dz[0], a.trace.gradients[0]
     J, z = a.costs[0], a.first.z[0][0]
@@ -227,7 +229,7 @@ def learning_curves(a, b):
 
 
 def lasso(a, b):
-    never = all(a.where(l2=l2).optimum.w[1] > 0 for l2 in (10, 100, 1e6))
+    never = all(a.where(l2=l2, iterations=0).optimum.w[1] > 0 for l2 in (10, 100, 1e6))
     a, b = yield choice("No λ is large enough", never), [*a.w, b.l2, 100, b.l2, *b.w]
     l1 = b.experiment.problem.l1
     a, b = yield b.w[1], [a.w[1], l1, l1, b.w[1], b.w[0]]
@@ -248,8 +250,6 @@ def softmax(a, b):
     yield a.w.size, [a.n, len(a.classes), a.iterations, a.accuracy]
 
 
-# For each step, each is sent its set-up (a) and what is tried (b). It yields the right answer,
-# and every number of the step's text in order.
 def hidden_layer(a, b):
     a, b = yield choice("About half", abs(a.accuracy - 0.5) < 0.1), [a.accuracy]
     a, b = yield choice("No, it stays straight", a.hidden == (1,)), [a.accuracy]
@@ -326,9 +326,11 @@ def states(numeral, value):
 
 @pytest.mark.parametrize("name", PATHS)
 def test_every_number_and_answer_in_a_lesson_is_the_engines(name):
-    wrong, claims = [], None
+    wrong, claims, before, after = [], None, None, None
     for number, step in enumerate(read_lesson(PATHS[name]).steps, 1):
-        script, before = step.script, Facts(step.setup.experiment)
+        script, experiment = step.script, step.setup.experiment
+        same = (one for one in (before, after) if one and one.experiment == experiment)
+        before = next(same, None) or Facts(experiment)
         assert script.predict and script.task and script.observe
         after = Facts(step.tried.experiment) if step.tried else before
         if claims:

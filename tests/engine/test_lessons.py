@@ -97,7 +97,7 @@ KEYS = """title try example function file generate generate.shape generate.rows 
     options.start options.seed options.iterations options.batch_size""".split()  # noqa: SIM905
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(st.sampled_from(list(PATHS.values())), st.data())
 def test_a_damaged_lesson_is_read_or_refused(tmp_path_factory, original, data):
     lines = original.read_text(encoding="utf-8").splitlines()

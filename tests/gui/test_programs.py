@@ -1,5 +1,8 @@
 """A learner's program in the window."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -15,11 +18,12 @@ WRONG, LINE = samples.changed(samples.LOOPS, "b = b - alpha", "b = b + alpha")
 
 @pytest.fixture
 def drop(user, qtbot, tmp_path):
-    def drop(window, answer=Answer.Yes, **programs):
+    def drop(window, answer=Answer.Yes, folder=None, **programs):
         data, paths = QMimeData(), [tmp_path / f"{name}.py" for name in programs]
         for path, text in zip(paths, programs.values(), strict=True):
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
-        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        data.setUrls([QUrl.fromLocalFile(path) for path in ([folder] if folder else paths)])
         user.answers.append(answer)
         how = (
             Qt.DropAction.CopyAction,
@@ -45,12 +49,15 @@ def said(qtbot, settle):
     return wait
 
 
-def test_nothing_runs_without_a_yes(window, drop, settle):
-    drop(window, Answer.Cancel, mine=samples.LOOPS)
-    assert settle(window).programs is None
+@pytest.fixture
+def window(launch):
+    return launch(example="homes", iterations=30)
 
 
 def test_their_descent_is_a_run_that_follows_the_file(window, drop, said, settle, tmp_path):
+    drop(window, Answer.Cancel, mine=WRONG)
+    assert settle(window).programs is None
+
     path = drop(window, mine=WRONG)
     ours, theirs = said(window, "at step 1, where b").results.traces
     assert ours.plan.segment.lr == 0.05
@@ -75,15 +82,18 @@ def test_their_descent_is_a_run_that_follows_the_file(window, drop, said, settle
     assert len(settle(window).experiment.runs) == 1
 
 
-def test_a_click_on_a_row_shows_that_program(launch, drop, said, qtbot):
+def test_a_folder_gets_a_table_whose_rows_can_be_clicked(launch, drop, said, qtbot, tmp_path):
     window = launch(example="iris", iterations=30)
-    drop(window, linear=samples.LOOPS, logistic=samples.ESTIMATOR)
+    programs = {"class/ann/hw": samples.LOOPS, "class/bob/hw": samples.ESTIMATOR}
+    drop(window, folder=tmp_path / "class", **programs)
     assert len(said(window, "it does linear regression").experiment.runs) == 1
     table = window.page("code").table
+    names = [table.model().headerData(row, Qt.Orientation.Vertical) for row in (0, 1)]
+    assert [Path(name).as_posix() for name in names] == ["ann/hw.py", "bob/hw.py"]
     place = table.visualRect(table.model().index(1, 0)).center()
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     state = said(window, "the same as")
-    assert state.experiment.runs[1].name == "logistic.py"
+    assert state.experiment.runs[1].name == "hw.py"
     assert state.results.findings[0].code == "ill-conditioned"  # as it does not scale its features
 
     window.store.edit(lambda e: with_choices(e, features=["petal width"]))
@@ -93,9 +103,20 @@ def test_a_click_on_a_row_shows_that_program(launch, drop, said, qtbot):
     )
 
 
-def test_a_wrong_program_is_compared_under_its_own_convention(window, drop, said):
+def test_a_wrong_program_is_compared_under_its_own_convention(window, drop, said, monkeypatch):
+    """Even if its run arrives during an edit that leaves the plan the same."""
+    deliver, edits = window.programs._job._on_result, [replace]
+
+    def during_an_edit(comparison):
+        if edits:
+            window.store.adjust(edits.pop())
+            assert not window.store.state.settled
+        deliver(comparison)
+
+    monkeypatch.setattr(window.programs._job, "_on_result", during_an_edit)
     text = samples.LOOPS.replace("compute_cost", "unused").replace("error = np", "error = 2 * np")
     text = text.replace("+ b - y[i]\n", "+ 2 * b - 2 * y[i]\n").replace("b - alpha", "b + alpha")
     drop(window, mine=text)
     ours, theirs = said(window, "where b").results.traces
     assert ours.plan.segment.lr == 0.1 and theirs.path[1, 0] == pytest.approx(ours.path[1, 0])
+    assert not edits

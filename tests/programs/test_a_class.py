@@ -25,7 +25,6 @@ TOO_MUCH = 2**33 if sys.platform == "linux" else 2**62  # bytes; only Linux limi
 CLASS = {
     "ann.py": (samples.ONE_FEATURE, "right"),
     "=bob.py": (samples.ONE_FEATURE.replace("db +=", "db -="), "wrong"),
-    "hangs.py": (gradient("os.read(os.pipe()[0], 1)"), "not checked"),
     "exits.py": (gradient("os._exit(3)"), "not checked"),
     "floods.py": (gradient("while True: sys.stdout.write('x' * 1000)"), "wrong"),
     "eats.py": (gradient(f"return bytearray({TOO_MUCH})"), "wrong"),
@@ -35,7 +34,6 @@ CLASS = {
 
 
 def test_each_program_costs_only_its_own_row(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("gdviz.teaching.programs.sandbox.MAX_SECONDS", 8)
     monkeypatch.chdir(tmp_path)
     for name, (text, _) in CLASS.items():
         (tmp_path / name).write_text(text)
@@ -57,6 +55,12 @@ def program(tmp_path):
         return str(tmp_path / name)
 
     return write
+
+
+def test_a_program_that_hangs_is_stopped(program, capsys, monkeypatch):
+    monkeypatch.setattr("gdviz.teaching.programs.sandbox.MAX_SECONDS", 2)
+    assert main(["check", "--code", program(gradient("os.read(os.pipe()[0], 1)"))]) == 2
+    assert "stopped after 2 seconds" in capsys.readouterr().err
 
 
 def test_it_sees_no_secret_and_no_file_of_the_users(program, monkeypatch):

@@ -65,11 +65,16 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
     def miss(numbering: Numbering, gradient: Gradient | None, cost: Cost) -> Miss | None:
         return first_miss(replay(gradient), history, numbering, cost)
 
+    def is_of_cost(found: Miss) -> bool:
+        return bool(history.places[found.column] == history.size)
+
     def fits(numbering: Numbering, most: float, code: Mistake = NO_MISTAKE) -> bool:
         cost = code.cost if code.cost and history.with_cost.any() else right_cost
         found = miss(numbering, None, cost)
         if not (found and numbering.of_parameters[found.row] == 0):  # no gradient mends the start
-            found = miss(numbering, code.gradient, cost)
+            found = miss(numbering, code.gradient, right_cost)
+            if not found or is_of_cost(found):  # and no cost mends a parameter
+                found = miss(numbering, code.gradient, cost)
         if found is None:
             return True
         return found.misfit <= most and not first_miss(
@@ -78,8 +83,7 @@ def _diagnose(plan: RunPlan, history: History) -> Diagnosis:
 
     def wrong(numbering: Numbering, causes: list[Mistake]) -> Diagnosis:
         first = miss(numbering, None, right_cost)
-        of_cost = first is not None and history.places[first.column] == history.size
-        only_cost = of_cost and parameters_fit(numbering)
+        only_cost = first is not None and is_of_cost(first) and parameters_fit(numbering)
         return Diagnosis(numbering, right, first, causes, only_cost=only_cost)
 
     def parameters_fit(numbering: Numbering) -> bool:

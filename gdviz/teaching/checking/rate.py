@@ -13,7 +13,7 @@ from gdviz.teaching.checking.numbering import Numbering
 from gdviz.teaching.checking.replay import Replay
 
 DECADES = 7  # searched on each side of the plan's own rate
-FINE_WORK, MAX_WORK = 1e8, 2e11  # multiplications in a fine first round, and in any round
+FIRST_WORK, MAX_WORK = 3e8, 2e11  # multiplications: the first round's aim, and any round's limit
 STEP_WORK = 300  # what a step costs besides its gradient
 ROUNDS = 40
 SAFETY = 4  # how much faster than beside the best rate the misfit may fall between two rates
@@ -36,8 +36,10 @@ def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | 
 
     power = math.floor(math.log10(plan.segment.lr))
     decades = range(max(power - DECADES, -300), min(power + DECADES, 300))
-    fine = work(rows) * 180 * DECADES < FINE_WORK
-    mantissas = range(10, 100) if fine else (10, 15, 20, 30, 50, 70)
+    per_decade = FIRST_WORK / work(rows) / (2 * DECADES)
+    fine = per_decade >= 90
+    between = range(10, 100) if fine else np.geomspace(10, 99, int(per_decade)).astype(int)
+    mantissas = sorted({10, 15, 20, 30, 50, 70, *between})
     rates = np.array([float(f"{m}e{decade - 1}") for decade in decades for m in mantissas])
     for _ in range(ROUNDS):
         if not len(rates) or work(rows) * len(rates) > MAX_WORK:
@@ -63,7 +65,7 @@ def find_rate(plan: RunPlan, history: History, numbering: Numbering) -> float | 
 def _is_hopeless(rates: Floats, misfit: Floats) -> bool:
     """Whether no rate can fit between the neighbours of the best one."""
     best = misfit.min()
-    if misfit.max() <= 1.01 * best or rates[-1] / rates[0] < 1 + 1e-13:
+    if misfit.max() <= best + (best - 1) / 100 or rates[-1] / rates[0] < 1 + 1e-13:
         return True
     if len(rates) != 3:
         return False

@@ -18,11 +18,10 @@ from gdviz.teaching.programs.source import Source
 Answer = TypeVar("Answer", Report, Descent)
 MAX_SECONDS = 15
 # It skips gdviz/__init__.py, whose imports would double the time that it takes to start.
-_START = f"""\
-from importlib.util import find_spec, module_from_spec
-sys.modules["gdviz"] = module_from_spec(find_spec("gdviz"))
-from {__package__}.child import main
-main()"""
+_START = (
+    "import importlib.util as u; sys.modules['gdviz'] = u.module_from_spec(u.find_spec('gdviz')); "
+    f"from {__package__}.child import main; main()"
+)
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _NEEDED = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH")  # to find Python's own libraries
 
@@ -62,7 +61,7 @@ def _run(request: Request, folder: Path) -> bool:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
-    with suppress(BrokenPipeError), child:
+    with suppress(OSError), child:  # it may end before it has read the request
         try:
             send(child, request)
             began = time.perf_counter()
