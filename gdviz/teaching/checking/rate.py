@@ -13,7 +13,7 @@ from gdviz.teaching.checking.numbering import Numbering
 from gdviz.teaching.checking.replay import Replay
 
 DECADES = 7  # searched on each side of the plan's own rate
-FIRST_WORK, MAX_WORK = 3e8, 2e11  # multiplications: the first round's aim, and any round's limit
+FIRST_WORK, MAX_WORK = 1e9, 2e11  # multiplications: the first round's aim, and any round's limit
 STEP_WORK = 300  # what a step costs besides its gradient
 ROUNDS = 40
 SAFETY = 4  # how much faster than beside the best rate the misfit may fall between two rates
