@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gdviz.common.errors import InputError, listing
 from gdviz.common.numbers import count
 from gdviz.data.joining import is_named, with_labels, with_validation
@@ -111,9 +109,5 @@ def _as_numbers(column: Column, options: ReadOptions) -> Column:
     (levels,), _ = convert_columns([(column.name, list(column.levels))], options)
     if levels.kind != "number":
         return column
-    numbers = np.append(levels.values, np.nan)
-    values, supplied = (
-        numbers[np.nan_to_num(codes, nan=-1).astype(int)]
-        for codes in (column.values, column.supplied)
-    )
+    values, supplied = column.looked_up(levels.values)
     return replace(levels, values=values, supplied=supplied)

@@ -70,10 +70,7 @@ def _count(column: Column) -> Days:
         readings[False] = _days(column.levels, day_first=False)
     day_first = min(readings, key=lambda order: _misfit(readings[order]))
     days, other = readings[day_first], readings[not day_first]
-    values, supplied = (
-        np.append(days, np.nan)[np.nan_to_num(codes, nan=-1).astype(int)]
-        for codes in (column.values, column.supplied)
-    )
+    values, supplied = column.looked_up(days)
     if np.isnan(values).all():
         raise InputError(
             f"The dates in “{column.name}” cannot be counted. Write them like 2024-01-31.",

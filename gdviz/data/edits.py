@@ -31,7 +31,8 @@ def delete_row(table: Table, row: int) -> Table:
     kept = np.arange(table.rows) != row
     if not kept.any():
         raise InputError("The last row cannot be deleted.")
-    return _edited(table, (replace(c, values=c.values[kept]) for c in table.columns))
+    columns = (replace(c, values=c.values[kept]) for c in table.columns)
+    return replace(_edited(table, columns), deleted=(*table.deleted, row))
 
 
 def declare_missing(table: Table, code: str) -> Table:
@@ -72,7 +73,8 @@ def type_cells(table: Table, row: int, first: int, lines: Sequence[Sequence[str]
         if column.kind == "number":
             values = [parse_number(text) if text else np.nan for text in texts]
         else:
-            column = column.with_levels({*column.levels, *texts} - {""})
+            if new := set(texts).difference(column.levels, [""]):
+                column = column.with_levels([*column.levels, *new])
             codes = {level: code for code, level in enumerate(column.levels)}
             values = [codes.get(text, np.nan) for text in texts]
         columns[place] = _with(column, slice(row, row + len(texts)), values)

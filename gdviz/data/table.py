@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError, listing
@@ -82,11 +83,17 @@ class Column:
         """The same cells under other levels. A cell whose label is gone is missing."""
         levels = sorted(labels, key=lambda level: (level.casefold(), level))
         places = {level: place for place, level in enumerate(levels)}
-        codes = np.array([*(places.get(level, np.nan) for level in self.levels), np.nan])
-        values, supplied = (
-            codes[np.nan_to_num(old, nan=-1).astype(int)] for old in (self.values, self.supplied)
-        )
+        values, supplied = self.looked_up([places.get(level, np.nan) for level in self.levels])
         return replace(self, values=values, supplied=supplied, levels=tuple(levels))
+
+    def looked_up(self, numbers: ArrayLike) -> tuple[Floats, Floats]:
+        """Its values and its supplied ones, where `numbers` has one to stand for each level."""
+        lookup = np.append(numbers, np.nan)
+        values, supplied = (
+            lookup[np.nan_to_num(codes, nan=-1).astype(int)]
+            for codes in (self.values, self.supplied)
+        )
+        return values, supplied
 
     def with_supplied(self) -> "Column":
         """With the supplied validation rows after its own."""
@@ -105,6 +112,7 @@ class Table:
     edited: bool = False  # it holds work that no file does
     lineage: object = field(default_factory=object)  # shared with its edited copies
     renamed: dict[str, str] = field(default_factory=dict)  # the user's names, by those as read
+    deleted: tuple[int, ...] = ()  # the rows that the user deleted, one after another
 
     @property
     def rows(self) -> int:

@@ -1,5 +1,6 @@
 """Nothing that a user set up is lost by quitting, a crash or opening something else."""
 
+import os
 import shutil
 import sys
 from dataclasses import replace
@@ -9,10 +10,11 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from gdviz.data.edits import set_values
+from gdviz.data.edits import delete_row, set_values
 from gdviz.engine.experiment.editing import add_run
 from gdviz.engine.saving import load_document, save_document, storage
 from gdviz.engine.saving.label import Label
+from gdviz.engine.saving.shelf import Shelf
 from gdviz.gui.controllers import shelves
 
 Answer = QMessageBox.StandardButton
@@ -166,6 +168,22 @@ def test_a_setting_does_not_store_the_data_again(window, qtbot, monkeypatch):
     window.store.edit(add_run)
     assert shelved(window, qtbot).label().runs == 2 and not hashed
     assert len(list(shelf.folder.glob("*.gdviz-data"))) == 1
+
+
+def test_an_edit_to_a_large_table_writes_little_and_survives_a_crash(
+    opened, qtbot, tmp_path, monkeypatch
+):
+    written = []
+    monkeypatch.setattr(os, "fsync", lambda file: written.append(os.fstat(file).st_size))
+    monkeypatch.setattr(storage, "MAX_EMBEDDED", 100)
+    rows = "".join(f"{row % 97},{row}\n" for row in range(5000))
+    (path := tmp_path / "large.csv").write_text("size,price\n" + rows)
+    edit(window := opened(path))
+    window.store.edit_table(lambda table: delete_row(table, 1))
+    folder = shelved(window, qtbot).folder
+    assert 0 < sum(written) < 20_000  # the table has 80,000 bytes
+    table = Shelf(folder).take().experiment.table  # while the window is open, as after a crash
+    assert (table.rows, table.column("price").values[:2].tolist()) == (4999, [123, 2])
 
 
 def test_a_data_file_that_changed_meanwhile_is_asked_about(opened, relaunch, user, source):

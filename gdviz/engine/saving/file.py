@@ -97,12 +97,13 @@ def read(path: Path, located: Path | None, use_changed_data: bool) -> Document:
     text = read_whole(path, MAX_BYTES)
     with refusing_damage(path.name):
         contents, folder = decode(text, path.name), path.resolve().parent
-        if isinstance(data := contents.data, Linked) and _version(text) == 1:
+        version = _version(text)
+        if isinstance(data := contents.data, Linked) and version == 1:
             problem = contents.experiment.problem
             used = {*problem.features, problem.target}
             contents.data = with_reading_of_version_1(data, located or folder / data.path, used)
         document = document_of(contents, folder, located, use_changed_data)
-    if _version(text) == 1:
+    if version == 1:
         document = with_rates_of_version_1(with_dates_of_version_1(document))
     return replace(document, file_hash=_hash(text))
 
@@ -163,7 +164,7 @@ def refusing_damage(name: str) -> Iterator[None]:
         yield
     except (DataNotFound, ColumnGone, TooNew):
         raise
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, IndexError, RecursionError) as error:
         cause = str(error)[:300].rstrip(".")
         raise InputError(f"{name} is damaged, or is no gdviz experiment ({cause}).") from error
 
@@ -193,9 +194,7 @@ def document_of(
             document = replace(document, data_file=holder, reading=data.reading_for(holder))
     table = renamed(table, contents.renamed)
     problems = [experiment.problem, *(experiment.for_run(run).problem for run in experiment.runs)]
-    for column in {
-        name: None for p in problems for name in (p.target, *p.features, *p.categorical)
-    }:
+    for column in (name for p in problems for name in (p.target, *p.features, *p.categorical)):
         if column not in table.names:
             if document.changes:
                 raise ColumnGone(f"The new data has no column “{column}”. The experiment needs it.")

@@ -1,6 +1,7 @@
 """Keeps the document on show on its shelf, so that neither quitting nor a crash loses it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -75,10 +76,14 @@ class Shelving(QObject):
             self._lock = shelves.claim(origin.shelf)
         return origin.shelf
 
+    def _writing(self, state: State) -> Callable[[], None]:
+        opened = state.origin.opened.table if state.origin.opened else None
+        return partial(self._claim().put, state.document, _label(state), opened)
+
     def _keep(self) -> None:
         state = self._latest
         self._kept = _essence(state)
-        self._job.start(partial(self._claim().put, state.document, _label(state)), patient=True)
+        self._job.start(self._writing(state), patient=True)
 
     def _leave(self, *, closing: bool) -> None:
         """Not in the background: the next document's copy would overtake this one."""
@@ -89,7 +94,7 @@ class Shelving(QObject):
         self._discarded = None
         if state and (closing or _label(state).worth_keeping):
             try:
-                self._claim().put(state.document, _label(state))
+                self._writing(state)()
             except InputError as error:
                 # Later, or the change that is under way would clear the message.
                 QTimer.singleShot(0, self, partial(self._warn, error))
