@@ -273,3 +273,20 @@ def test_marks_between_thousands_do_not_hide_the_separator(mark):
     assert read(text) == {"col1": [1.5, 4.5, 2.5], "col2": [3119.75, 2957.5, 6130.25]}
     if not mark.isascii():
         assert read(f"x\n1{mark}200,5\n950,5\n") == {"x": [1200.5, 950.5]}
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("Author,Ann\n" + BODY, "the header"),
+        ("Made by,Ann\nAl,1\nBo,2\n", "the header"),
+        ("Name,Ann,,\n1,2,3,4\n5,6,7,9\n", "the header"),
+        ("Year,2024\nAl,1\nBo,2\nCy,4\n", "data"),
+        ("Year,Sales\n" + BODY, None),
+        ("Height:,Weight:\n" + BODY, None),
+        ("name,1\nage,2\nname,3\nage,4\nname,5\n", None),
+    ],
+)
+def test_a_remark_above_a_table_with_no_header_gets_a_note(text, role):
+    notes = read_pasted(text).notes
+    assert [f"line 1 is read as {role}" in note for note in notes] == ([True] if role else [])

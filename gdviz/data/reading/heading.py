@@ -19,6 +19,9 @@ REMARK = re.compile(r":|^[*(©]|(\S+ ){3}\S")
 TOTAL = re.compile(
     r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert)\b\W*"
 )
+# The first of two cells that say something about the file. The second kind may also name a column.
+CREDIT = re.compile(r"(?i)authors?|autor|auteur|\w+ by|.*:")
+FACT = re.compile(r"(?i)title|source|name|student|course|date|year|version")
 
 
 def find_top(inside: Inside, header: bool | None) -> tuple[list[int], Indices]:
@@ -64,6 +67,17 @@ def doubtful_row(inside: Inside, body: Indices, headed: bool) -> Row | None:
     top = _top(inside, body)
     titles = [row for row in top[:1] if row.lone and row.opening == WORD and not headed]
     return next(iter([*filter(_is_wordy, top), *titles]), None)
+
+
+def is_fact(row: Row, *, header: bool) -> bool:
+    """Such as Author,Ann. Only its meaning tells it from a header or a row of data."""
+    if len(row.filled) != 2 or row.recurs():
+        return False
+    key, value = row.texts
+    if CREDIT.fullmatch(key) and not value.endswith(":"):
+        return True
+    names_columns = header and len(row.inside.used) == 2 and row.kinds.max() == WORD
+    return bool(FACT.fullmatch(key)) and not names_columns
 
 
 def _preamble_length(inside: Inside) -> int:

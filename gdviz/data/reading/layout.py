@@ -15,7 +15,7 @@ from gdviz.data.reading.assembly import assemble
 from gdviz.data.reading.cells import MISSING, POINT, WORD
 from gdviz.data.reading.clues import Inside, Row
 from gdviz.data.reading.columns import read_columns
-from gdviz.data.reading.heading import doubtful_row, find_top, without_footer
+from gdviz.data.reading.heading import doubtful_row, find_top, is_fact, without_footer
 from gdviz.data.reading.hints import SKIP
 from gdviz.data.reading.labels import APOSTROPHE
 from gdviz.data.reading.options import ReadOptions
@@ -76,11 +76,12 @@ def find_layout(rows: Rows, header: bool | None) -> Layout:
     read = body if header_row is None else np.append(body, header_row)
     skipped = np.setdiff1d(np.flatnonzero(rows.reach), read, assume_unique=True)
     notes = [_skipped_note(rows, skipped)] if len(skipped) else []
+    first = Row(inside, int(read.min()))
     if row := doubtful_row(inside, body, header_row is not None):
-        notes.append(
-            f"{quoted(' '.join(row.texts))} on {rows.where(row.index)} is read as data. "
-            f"If it is a title or the header, skip the lines above the table. {SKIP}"
-        )
+        notes.append(_doubt(row, "data", "a title or the header"))
+    elif header is None and is_fact(first, header=header_row is not None):
+        role = "data" if header_row is None else "the header"
+        notes.append(_doubt(first, role, "a remark about the file"))
     return Layout((names + [""] * width)[:width], header_row is not None, body, notes)
 
 
@@ -185,6 +186,13 @@ def _width(rows: Rows, body: Indices, names: list[str], usual: int) -> int:
     if rows.separator == "," and rows.counts[row] > width:
         message += "A cell with a comma in it, even a decimal comma, needs quotes around it. "
     raise InputError(message + "Mend that line.", "separator", hint="Or set --separator or --skip.")
+
+
+def _doubt(row: Row, role: str, other: str) -> str:
+    return (
+        f"{quoted(' '.join(row.texts))} on {row.inside.rows.where(row.index)} is read as {role}. "
+        f"If it is {other}, skip the lines above the table. {SKIP}"
+    )
 
 
 def _skipped_note(rows: Rows, skipped: Indices) -> str:
