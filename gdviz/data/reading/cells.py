@@ -108,10 +108,18 @@ def _spell(cell: Any) -> str:
 
 def _classify_odd(texts: pl.Series) -> tuple[Indices, Floats]:
     """Cells that are neither dates nor numbers as a program would write them."""
-    likely = texts.set(~texts.str.contains(_MAY_BE_NUMBER), None)
+    gaps = [(texts == "").to_numpy(), _matches(texts, _MISSING), _matches(texts, _DASH)]
+    kinds, values = np.select(gaps, [EMPTY, MISSING, DASH], WORD), np.full(len(texts), np.nan)
+    if (likely := (kinds == WORD) & _matches(texts, _MAY_BE_NUMBER)).any():
+        kinds[likely], values[likely] = _classify_styled(texts.filter(likely))
+    return kinds, values
+
+
+def _classify_styled(texts: pl.Series) -> tuple[Indices, Floats]:
+    """Numbers as people write them, such as $1,200.50. What is none is a word."""
     bare = (
-        likely.str.normalize("NFKC")
-        .zip_with(texts.str.contains("[０-９]"), likely)  # full-width digits, but not 2²
+        texts.str.normalize("NFKC")
+        .zip_with(texts.str.contains("[０-９]"), texts)  # full-width digits, but not 2²
         .str.replace_all("[−–‐‑]", "-")
         .str.replace(r"^([0-9.,]+)-$", "-$1")
         .str.replace(r"^\((.*)\)$", "-$1")  # as accountants write it
@@ -121,14 +129,11 @@ def _classify_odd(texts: pl.Series) -> tuple[Indices, Floats]:
     point, comma = _read_with(bare, ".", ","), _read_with(bare, ",", ".")
     has_point, has_comma = np.isfinite(point), np.isfinite(comma)
     rules = {
-        EMPTY: (texts == "").to_numpy(),
-        MISSING: _matches(texts, _MISSING),
         NUMBER: has_point & (point == comma),
         POINT_OR_THOUSANDS: has_point & (np.abs(point) < np.abs(comma)),
         COMMA_OR_THOUSANDS: has_point & has_comma,
         POINT: has_point,
         COMMA: has_comma,
-        DASH: _matches(texts, _DASH),
     }
     kinds = np.select(list(rules.values()), list(rules), WORD)
     return kinds, np.where(np.isin(kinds, (COMMA, COMMA_OR_THOUSANDS)), comma, point)

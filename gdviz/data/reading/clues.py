@@ -44,5 +44,5 @@ class Row:
         rows, places = self.inside.rows, self.inside.places
         texts, others = rows.texts(self.index), places[places[:, 0] != rows.starts[self.index]]
         labels = [c for c in np.flatnonzero(~self.inside.value_columns[: len(texts)]) if texts[c]]
-        again = [texts[c] in rows.cells.texts.gather(others[:, c]) for c in labels[:20]]
+        again = [texts[c] in rows.cells.texts[others[:, c]].to_list() for c in labels[:20]]
         return 2 * sum(again) > len(again)

@@ -28,6 +28,7 @@ class Plan:
     plain: list[int]  # the columns of numbers that polars may parse by itself
     lines: range  # of the data
     span: range  # its bytes
+    missing: list[str] | None = None  # the words for a gap that polars is to look for
 
 
 def plan_reading(file: BinaryIO, separator: str, options: ReadOptions) -> Plan | None:

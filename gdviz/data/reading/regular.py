@@ -42,7 +42,11 @@ def _read(name: str, file: BinaryIO, plan: Plan, options: ReadOptions) -> Table 
     numbers, done = np.empty((len(plan.plain), length)), 0
     parts, is_data = list[pl.DataFrame](), np.ones(length, bool)
     for block in line_blocks(file, plan.span):
-        if (frame := _parse(block, plan)) is None:  # perhaps only for its blank lines
+        frame = _parse(block, plan)
+        if frame is None and not plan.missing:  # looking for NA in every cell is a third slower
+            plan = replace(plan, missing=_MISSING)
+            frame = _parse(block, plan)
+        if frame is None:  # perhaps only for its blank lines
             lines, blank = block.removesuffix(b"\n").split(b"\n"), f" \t{plan.separator}".encode()
             filled = [bool(line.removesuffix(b"\r").strip(blank)) for line in lines]
             is_data[np.flatnonzero(is_data)[done:][: len(lines)]] = filled
@@ -83,7 +87,7 @@ def _split(block: bytes, plan: Plan, plain: list[int]) -> pl.DataFrame | None:
             has_header=False,
             separator=plan.separator,
             schema={str(p): pl.Float64 if p in plain else pl.String for p in range(plan.count)},
-            null_values=_MISSING,
+            null_values=plan.missing,
             decimal_comma=plan.decimal == ",",
         )
     except pl.exceptions.PolarsError:
