@@ -1,6 +1,8 @@
 """The one error that bad input raises."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from itertools import islice
+from typing import Any
 
 NO_MEMORY = "There is not enough memory for that. Use fewer rows, features or iterations."
 
@@ -24,9 +26,9 @@ def as_refusal(error: BaseException) -> InputError | None:
     return error if isinstance(error, InputError) else None
 
 
-def listing(names: Collection[str], most: int = 12) -> str:
+def listing(names: Collection[Any], most: int = 12, text: Callable[[Any], str] = str) -> str:
     """Names for a message: "a, b, c and 40 more"."""
-    shown = ", ".join(list(names)[:most])
+    shown = ", ".join(map(text, islice(names, most)))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 

@@ -13,8 +13,12 @@ TIMES = "\N{THIN SPACE}×\N{THIN SPACE}"
 _RAISED = str.maketrans("−-0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def superscript(number: int | str) -> str:
+    return str(number).translate(_RAISED)
+
+
 def power_of_ten(power: int | str) -> str:
-    return "10" + str(power).translate(_RAISED)
+    return "10" + superscript(power)
 
 
 def printed(value: Any, digits: int = 4, *, padded: bool = False, scientific: bool = False) -> str:
@@ -36,12 +40,10 @@ class NumberStyle:
     @classmethod
     def of(cls, values: Iterable[float], digits: int = 4) -> Self:
         """The largest value gets `digits`. Decimals that no value needs are left off."""
-        sizes = [abs(float(value)) for value in values if value and math.isfinite(value)]
-        if not sizes:
+        if not (sizes := sizes_of(values)):
             return cls(0, digits)
-        most = max(digits - 1 - math.floor(math.log10(max(sizes))), 0)
-        rounded = [round(size, most) for size in sizes]
-        decimals = next(d for d in range(most + 1) if all(round(r, d) == r for r in rounded))
+        most = decimals_for(max(sizes), digits)
+        decimals = needed_decimals([round(size, most) for size in sizes], most)
         plain = max(sizes) < MAX_PLAIN and (decimals <= MAX_DECIMALS or max(sizes) >= 0.01)
         return cls(decimals if plain else None, digits)
 
@@ -49,6 +51,18 @@ class NumberStyle:
         if self.decimals is None or not math.isfinite(value):
             return printed(value, self.digits, padded=bool(value), scientific=True)
         return f"{value:z,.{self.decimals}f}".replace("-", "−")
+
+
+def sizes_of(values: Iterable[float]) -> list[float]:
+    return [abs(float(value)) for value in values if value and math.isfinite(value)]
+
+
+def decimals_for(size: float, digits: int) -> int:
+    return max(digits - 1 - math.floor(math.log10(size)), 0)
+
+
+def needed_decimals(sizes: list[float], most: int) -> int:
+    return next((d for d in range(most) if all(round(size, d) == size for size in sizes)), most)
 
 
 def even_labels(values: Sequence[float], step: float) -> list[str]:

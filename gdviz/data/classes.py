@@ -107,5 +107,4 @@ def _refuse_several(column: Column, present: Floats) -> NoReturn:
 
 
 def _labels(column: Column, values: Floats) -> str:
-    labels = [column.label(value) for value in values[:12]]
-    return listing(labels) + (" …" if len(values) > 12 else "")
+    return listing(values, text=column.label)

@@ -122,7 +122,7 @@ def design_for(table: Table, problem: Problem, seed: int) -> Design:
     inputs = tuple(table.column(name, "features") for name in problem.features)
     inputs = tuple(c if c is target else as_input(c, problem.categorical) for c in inputs)
     if not inputs:
-        raise InputError(f"No feature column is there to predict “{target.name}” from.", "features")
+        raise InputError(f"There is no feature to predict “{target.name}” from.", "features")
     if target in inputs:
         raise InputError(f"“{target.name}” is the target, so it cannot be a feature.", "features")
     skipped = _incomplete(target, inputs, problem)
@@ -193,7 +193,7 @@ def _incomplete(target: Column, inputs: Sequence[Column], problem: Problem) -> F
         skipped |= np.isnan(column.values)
     if skipped.all():
         names = listing([column.name for column in gappy])
-        raise InputError(f"No usable row: each misses a value in one of {names}.", "features")
+        raise InputError(f"No usable row: every row has a gap in one of {names}.", "features")
     return skipped
 
 

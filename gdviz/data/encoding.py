@@ -10,10 +10,9 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.common.errors import InputError
+from gdviz.common.number_style import superscript
 from gdviz.data.limits import MAX_CELLS, MAX_COLUMNS
 from gdviz.data.table import Column
-
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def plan_terms(
     for power in range(2, degree + 1):
         for inputs in combinations_with_replacement(varying, power):
             factors = (
-                columns[i].name + (str(times).translate(_SUPERSCRIPT) if times > 1 else "")
+                columns[i].name + (superscript(times) if times > 1 else "")
                 for i, times in Counter(inputs).items()
             )
             terms.append(Term("·".join(factors), inputs))

@@ -45,4 +45,4 @@ def require_every_class(chosen: Floats, training: Floats, classes: Sequence[str]
     """With no row of a class, its probability would fall for ever."""
     if len(absent := np.setdiff1d(training, chosen)):
         name = classes[int(absent[0])]
-        raise InputError(f"So few rows hold none of the class “{name}”. Use more rows.", "rows")
+        raise InputError(f"These rows include none of the class “{name}”. Use more rows.", "rows")

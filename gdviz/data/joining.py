@@ -1,12 +1,12 @@
 """Add a second table to the first: its targets beside the rows, or its rows for validation."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from gdviz.common.errors import InputError, listing
 from gdviz.common.numbers import count
+from gdviz.data.names import is_unnamed
 from gdviz.data.table import Column, Table
 
 
@@ -83,7 +83,7 @@ def _goes_by_name(table: Table, other: Table) -> bool:
 
 def is_named(table: Table) -> bool:
     """Whether its names are its own, and not the col1, col2 … of a file with no header."""
-    return not all(re.fullmatch(r"col\d+", c.name) or c.is_target for c in table.columns)
+    return not all(is_unnamed(c.name) or c.is_target for c in table.columns)
 
 
 def _supplied_with(ours: Column, theirs: Column, source: str, option: str) -> Column:

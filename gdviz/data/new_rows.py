@@ -109,7 +109,7 @@ def _read(design: Design, index: int, cells: NDArray[Any]) -> Floats:
         if len(unknown := np.setdiff1d(values[~np.isnan(values)], levels)):
             raise InputError(
                 f"“{column.name}” has no value “{column.label(unknown[0])}” in the rows that were "
-                f"fitted. It holds: {listing([column.label(level) for level in levels])}."
+                f"fitted. It holds: {listing(levels, text=column.label)}."
             )
     if (gaps := np.isnan(values)).any():
         values[gaps] = design.stand_in(index)

@@ -79,14 +79,13 @@ def _column(raw: RawColumn, decimal: str, keep_case: bool, notes: list[str]) -> 
     name, found, kinds = raw.name, raw.cells, raw.kinds.copy()
     kinds[kinds == (COMMA if decimal == "." else POINT)] = WORD
     strays = np.flatnonzero((kinds == WORD) | (kinds == DATE))
-    more = f" and {len(strays) - 3:,} more" if len(strays) > 3 else ""
-    some_strays = listing([raw.cite(row) for row in strays[:3]]) + more
+    some_strays = listing(strays, 3, raw.cite)
 
     if _holds_numbers(kinds):
         values = cells.numbers(found.values[raw.which], kinds, decimal)
         values[strays] = np.nan
         if len(strays):
-            notes.append(f"In “{name}”, what is no number counts as missing: {some_strays}.")
+            notes.append(f"In “{name}”, cells with no number count as missing: {some_strays}.")
         if raw.text((kinds >= NUMBER).argmax()).endswith("%"):
             notes.append(f"“{name}” is in percent: 12% is read as 12.")
         return Column(name, values, decimal=decimal)

@@ -32,9 +32,6 @@ def code_labels(
         firsts, codes = runs(keys.gather(order), order)
     levels = tuple(labels.gather(order[firsts]).to_list())
     if merged := order[~firsts].tolist():
-        pairs = [f"“{labels[at]}” as “{levels[codes[at]]}”" for at in merged]
-        notes.append(
-            f"In “{name}”, labels that differ only in case are one: {listing(pairs, 4)}. "
-            + KEEP_CASE
-        )
+        pairs = listing(merged, 4, lambda at: f"“{labels[at]}” as “{levels[codes[at]]}”")
+        notes.append(f"In “{name}”, labels that differ only in case are one: {pairs}. {KEEP_CASE}")
     return codes[which], levels

@@ -196,6 +196,5 @@ def _doubt(row: Row, role: str, other: str) -> str:
 
 
 def _skipped_note(rows: Rows, skipped: Indices) -> str:
-    shown = [f"{rows.where(r)} {quoted(' '.join(rows.filled(r)))}" for r in skipped[:5].tolist()]
-    more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
-    return f"Skipped as titles, comments or footers: {listing(shown)}{more}."
+    shown = listing(skipped, 5, lambda r: f"{rows.where(r)} {quoted(' '.join(rows.filled(r)))}")
+    return f"Skipped as titles, comments or footers: {shown}."

@@ -32,7 +32,7 @@ def as_shown(path: Path, scale: bool) -> tuple[BytesIO, list[str]]:
         names = dict.fromkeys(book.namelist())
         # XlsxWriter stores 0 for each formula, and asks the spreadsheet to work them out.
         stale = "xl/workbook.xml" in names and b"fullCalcOnLoad" in book.read("xl/workbook.xml")
-        marks = HIDDEN, NO_VALUE + b"|</f><v>0</v>" * stale
+        marks = HIDDEN, NO_VALUE + b"|</f><v>0</v>" if stale else NO_VALUE
         for name in names:
             part = book.read(name)
             if name.startswith(("xl/worksheets/", "content.xml")):

@@ -34,9 +34,9 @@ class Documents:
         answer = ask(
             self._window,
             f"Save the changes to {saved.name}?" if saved else "Save your data as an experiment?",
-            "What you have changed since it was last saved will be lost otherwise."
+            "If you do not save, your latest changes will be lost."
             if saved
-            else "The data that you have edited or pasted is in no file yet.",
+            else "The data that you have edited or pasted is not saved yet.",
             Answer.Save | Answer.Discard | Answer.Cancel,
             {Answer.Discard: "Discard"},
         )
