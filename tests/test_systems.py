@@ -5,10 +5,12 @@ import platform
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+import gdviz
 from gdviz.cli import main
 from gdviz.common.errors import InputError
 from gdviz.common.terminal import printable
@@ -28,9 +30,22 @@ def houses(tmp_path):
     return path
 
 
+@pytest.fixture
+def piped(tmp_path, monkeypatch):
+    """`piped(encoding, act)` is what `act` prints to a pipe with that code page."""
+
+    def piped(encoding, act):
+        with (tmp_path / "out").open("w", encoding=encoding) as out, suppress(SystemExit):
+            monkeypatch.setattr(sys, "stdout", out)
+            act()
+        return (tmp_path / "out").read_text(encoding)
+
+    return piped
+
+
 @pytest.mark.parametrize(("encoding", "rate"), [("utf-8", "α = 2.1"), ("cp1252", "alpha = 2.1")])
-def test_piped_output_loses_nothing(encoding, rate):
-    printed = python("-m", "gdviz", "fit", "--example", "iris", encoding=encoding).stdout
+def test_piped_output_loses_nothing(piped, encoding, rate):
+    printed = piped(encoding, lambda: main(["fit", "--example", "iris"]))
     assert rate in printed and " -45.27" in printed and "?" not in printed
 
 
@@ -47,17 +62,13 @@ def test_help_is_spelled_out_too():
         ("ascii", "lambda = 5 x 10^-14, w1 = -2, a - y, ?"),
     ],
 )
-def test_signs_that_the_output_lacks_are_spelled_out(tmp_path, monkeypatch, encoding, expected):
-    with (tmp_path / "out").open("w", encoding=encoding) as out:
-        monkeypatch.setattr(sys, "stdout", out)
-        assert (
-            printable("λ = 5\N{THIN SPACE}× 10⁻¹⁴, w₁ = −2, a − y, é").split() == expected.split()
-        )
+def test_signs_that_the_output_lacks_are_spelled_out(piped, encoding, expected):
+    text = "λ = 5\N{THIN SPACE}× 10⁻¹⁴, w₁ = −2, a − y, é"
+    assert piped(encoding, lambda: print(printable(text))).split() == expected.split()
 
 
-def test_a_sweep_can_be_printed_to_a_pipe():
-    script = "import gdviz; print(gdviz.sweep(example='homes', over='lr'))"
-    assert "alpha" in python("-c", script, encoding="cp1252").stdout
+def test_a_sweep_can_be_printed_to_a_pipe(piped):
+    assert "alpha" in piped("cp1252", lambda: print(gdviz.sweep(example="homes", over="lr")))
 
 
 def test_a_file_is_read_with_no_console(houses, tmp_path, monkeypatch):
@@ -100,16 +111,25 @@ print(path.value)
 
 @pytest.mark.skipif(not shutil.which("qemu-x86_64"), reason="needs qemu-user")
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a Python for x86")
-@pytest.mark.parametrize("command", ["inspect {}", "fit --function bowl --history {}.csv"])
-def test_a_processor_without_avx2_is_told_what_to_install(houses, command):
+def test_a_processor_without_avx2_is_told_what_to_install(houses):
+    script = """
+import sys
+from gdviz.cli import main
+
+for command in ["inspect"], ["fit", "--function", "bowl", "--iterations", "1", "--history"]:
+    try:
+        main([*command, sys.argv.pop(1)])
+    except SystemExit as ended:
+        print(ended.code)
+"""
+    paths = houses, houses.with_stem("history")
     done = subprocess.run(
-        ["qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-m", "gdviz"]
-        + [word.format(houses) for word in command.split()],
+        ["qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-c", script, *paths],
         env=os.environ | {"OPENBLAS_CORETYPE": "Nehalem", "POLARS_FORCE_PKG": "32"},
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 2 and '".[old-cpu]"' in done.stderr
+    assert done.stdout.split() == ["2", "2"] and done.stderr.count('install ".[old-cpu]"') == 2
 
 
 def test_a_file_from_the_dock_is_opened_but_not_pythons_arguments(houses, tmp_path):

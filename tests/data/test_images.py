@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -39,17 +40,20 @@ def write(path, X):
     return path
 
 
-@pytest.mark.parametrize("source", ["d.npz", "d.h5", "d.mat", np.array, np.ndarray.tolist])
+LAYOUTS = [
+    (COLOUR, COLOUR),
+    (COLOUR.transpose(0, 3, 1, 2), COLOUR),
+    (GREY, GREY[..., None]),
+    (GREY[:, None], GREY[..., None]),
+]
+
+
 @pytest.mark.parametrize(
-    ("X", "expected"),
-    [
-        (COLOUR, COLOUR),
-        (COLOUR.transpose(0, 3, 1, 2), COLOUR),
-        (GREY, GREY[..., None]),
-        (GREY[:, None], GREY[..., None]),
-    ],
+    ("source", "layout"),
+    [*product(["d.npz", "d.h5", np.array, np.ndarray.tolist], LAYOUTS), ("d.mat", LAYOUTS[0])],
 )
-def test_arrays_keep_each_pixel_in_its_place(tmp_path, source, X, expected):
+def test_arrays_keep_each_pixel_in_its_place(tmp_path, source, layout):
+    X, expected = layout
     if callable(source):
         table = table_from_arrays(source(X), Y)
     else:

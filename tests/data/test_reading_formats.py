@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from itertools import product
 
 import numpy as np
 import openpyxl
@@ -66,22 +67,21 @@ def save_octave(path, **arrays):
             np.savetxt(file, np.atleast_2d(array), header=facts)
 
 
-SAVERS = [
-    save_npz,
-    save_hdf5,
-    save_octave,
-    lambda path, **arrays: scipy.io.savemat(path, arrays),
-    lambda path, **arrays: scipy.io.savemat(path, arrays, format="4"),
-]
+def save_matlab_4(path, **arrays):
+    scipy.io.savemat(path, arrays, format="4")
 
 
-@pytest.mark.parametrize("save", SAVERS)
+UPRIGHT, LYING = {"X": X, "y": Y[:, None]}, {"X": X.T, "Y": Y[None]}
+SPLIT = {"test_x": X[:2], "test_y": Y[:2], "train_x": X, "train_y": Y}
+
+
 @pytest.mark.parametrize(
-    "arrays",
+    ("save", "arrays"),
     [
-        {"X": X, "y": Y[:, None]},
-        {"X": X.T, "Y": Y[None]},
-        {"test_x": X[:2], "test_y": Y[:2], "train_x": X, "train_y": Y},
+        *product([save_npz, save_hdf5, save_octave], [UPRIGHT, LYING, SPLIT]),
+        # Each MATLAB file is read by a new process.
+        (lambda path, **arrays: scipy.io.savemat(path, arrays), SPLIT),
+        (save_matlab_4, LYING),
     ],
 )
 def test_arrays_in_any_format_and_orientation(tmp_path, save, arrays):

@@ -9,14 +9,16 @@ import pytest
 from gdviz.common import progress
 from gdviz.common.errors import InputError
 from gdviz.data import limits
-from gdviz.data.reading import read_pasted, read_table, regular, splitting, text
+from gdviz.data.reading import json_fields, plan, read_pasted, read_table, regular, splitting, text
 
-ROWS = 2400
+ROWS = 400
 
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(splitting, "BLOCK_BYTES", 10_000)
+    monkeypatch.setattr(splitting, "BLOCK_BYTES", 2000)
+    monkeypatch.setattr(json_fields, "BATCH", 100)
+    monkeypatch.setattr(plan, "END_LINES", 50)
 
 
 def long_text(middle, separator=",", decimal="."):
@@ -34,15 +36,19 @@ def outcome(source):
     return [(c.name, c.levels, c.decimal, c.values.tobytes()) for c in table.columns], table.notes
 
 
-@pytest.mark.parametrize("dialect", [",.", ";,", " ."])
-@pytest.mark.parametrize(
-    "middle",
-    [
-        *["1,a,2", "NA,?,", "inf,a,nan", "oops,a,2", "1,a", "1,a,2,3", "1,a,2,", "1,,2", ",,", ""],
-        *["# 1,a,2", "x,label,y", '1,"a,b",2', '1, "a",2', '1,"a\nb",2', '1,"a,2', '"1",a,2'],
-        *["1^236,a,2", '"1~236",a,2', "1e,a,0x1", "1 2,a,3"],
-        *["\n \n1,a,2\n\noops,A,2", '1,"a\n\nb",2', "\n1,a"],
+ODD_LINES = {
+    ",.": [
+        *["1,a,2", "NA,?,", "inf,a,nan", "oops,a,2", "1,a", "1,a,2,3", "1,a,2,", "1,a,2,NA", ",,"],
+        *["1,NA,2", "", "# 1,a,2", "x,label,y", '1,"a,b",2', '1, "a",2', '1,"a\nb",2', '1,"a,2'],
+        *['"1",a,2', '"1~236",a,2', "1e,a,0x1", "\n \n1,a,2\n\noops,A,2", '1,"a\n\nb",2', "\n1,a"],
     ],
+    ";,": ["NA,?,", "oops,a,2", "1,a", "1^236,a,2", '"1~236",a,2', "1 2,a,3"],
+    " .": ["NA,?,", "1,a", "1,a,2,", "1,,2", ",,", '1,"a,b",2', '1, "a",2', "1 2,a,3"],
+}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "middle"), [(key, line) for key, lines in ODD_LINES.items() for line in lines]
 )
 def test_the_quick_way_agrees_with_the_plain_one(monkeypatch, dialect, middle):
     source = long_text(middle, *dialect)

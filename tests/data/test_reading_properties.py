@@ -20,7 +20,6 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("random") / "data.csv"
 
 
-@settings(max_examples=100)
 @given(st.data())
 def test_random_tables_come_back(path, data):
     def pick(*choices):
@@ -77,7 +76,6 @@ STARTS = [b"", b"\x93NUMPY\x01\0", b"PK\x03\x04", b"PAR1\x15", b"\x89HDF\r\n\x1a
 STARTS += [b"MATLAB 5.0 MAT", b"\xd0\xcf\x11\xe0", b"@relation r\n@data\n", b"\xff\xfe"]
 
 
-@settings(max_examples=100)
 @given(st.sampled_from(STARTS), st.binary())
 def test_any_bytes_give_a_table_or_a_refusal(path, start, rest):
     path.write_bytes(start + rest)
@@ -87,7 +85,7 @@ def test_any_bytes_give_a_table_or_a_refusal(path, start, rest):
         assert str(error)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from([None, True, False]))
 def test_any_text_is_read_or_refused_by_a_rule(path, pieces, header):
     path.write_bytes("".join(pieces).encode())

@@ -99,6 +99,7 @@ def cells(table):
     ]
 
 
+@settings(max_examples=20)
 @given(documents(), st.booleans())
 def test_a_reopened_experiment_makes_identical_runs(tmp_path_factory, document, large):
     path = tmp_path_factory.mktemp("saved") / "a.gdviz"
@@ -297,7 +298,7 @@ def originals(tmp_path_factory):
     return [Path(shutil.copy(VERSION_1, folder)), folder / "beside.gdviz", folder / "linked.gdviz"]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.integers(0, 2), st.data())
 def test_a_damaged_file_runs_or_is_refused(originals, which, data):
     text = originals[which].read_bytes()

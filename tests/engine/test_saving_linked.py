@@ -8,6 +8,7 @@ import pytest
 
 import gdviz
 from gdviz.common.errors import InputError
+from gdviz.engine.result import solve
 from gdviz.engine.saving import DataNotFound, load_document, save_document, storage
 
 FOLDER = Path(__file__).with_name("version-1-linked")
@@ -32,8 +33,8 @@ def test_the_numbers_are_kept_also_when_saved_again(tmp_path, monkeypatch, name,
         assert storage.digest(today) != storage.digest(document.experiment.table)
     monkeypatch.setattr(storage, "MAX_EMBEDDED", 0)
     assert save_document(tmp_path / "again.gdviz", document).samefile(FOLDER / name)
-    for path in saved, tmp_path / "again.gdviz":
-        assert gdviz.fit(path).costs[-1] == pytest.approx(cost, rel=1e-12)
+    for result in solve(document.experiment), gdviz.fit(tmp_path / "again.gdviz"):
+        assert result.costs[-1] == pytest.approx(cost, rel=1e-12)
 
 
 def test_a_file_that_did_change_is_still_noticed(tmp_path):

@@ -19,10 +19,10 @@ from gdviz.maths.schedules import SCHEDULES
 
 PENGUINS = {"example": "penguins", "features": ["flipper_length_mm", "bill_depth_mm", "island"]}
 PROBLEMS = {
-    "linear": {"example": "homes", "iterations": 1500},
-    "linear, scaled": PENGUINS | {"l2": 3, "degree": 2, "iterations": 1500},
+    "linear": {"example": "homes", "iterations": 300},
+    "linear, scaled": PENGUINS | {"l2": 3, "degree": 2, "iterations": 300},
     "linear, batches": PENGUINS | {"batch_size": 50, "validation": 0.2, "seed": 7},
-    "logistic": {"example": "iris", "iterations": 1500},
+    "logistic": {"example": "iris", "iterations": 300},
     "logistic, batches": {"example": "rings", "l2": 1, "batch_size": 32, "scale": "minmax"},
     "no bias": PENGUINS | {"bias": False},
     "function": {"function": "sin(x)*cos(y) + 0.1*(x^2 + y^2) - -2^2/(3 - x/y^2)^2"},

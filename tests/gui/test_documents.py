@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,20 @@ from gdviz.cli import main
 from gdviz.data.edits import set_values
 from gdviz.engine.experiment.opening import open_document
 from gdviz.engine.saving import load_document, save_document, storage
+from gdviz.gui.shell.window import MainWindow
 
 Answer = QMessageBox.StandardButton
 VERSION_1 = Path(__file__).parents[1] / "engine" / "version-1.gdviz"
 
 
 pytestmark = pytest.mark.usefixtures("user")
+
+
+@pytest.fixture(autouse=True)
+def hidden(monkeypatch):
+    """These tests look at no picture, and drawing them takes most of a window's time."""
+    for method in "show", "showNormal", "grab":
+        monkeypatch.setattr(MainWindow, method, lambda _: None)
 
 
 def edit(window, price=123.0):
@@ -64,6 +73,7 @@ def test_reopening_the_current_file_shows_what_is_on_disk(
 
 def test_an_experiment_opens_as_it_was_saved(window, settle, user, tmp_path):
     path = Path(shutil.copy(VERSION_1, tmp_path))
+    window.setVisible(True)
     window.sources.open_file(path)
     state = settle(window)
     assert (state.t, state.viewing.cost_axis, state.unsaved) == (3, "linear", False)
@@ -127,16 +137,14 @@ def test_data_is_saved_as_csv_but_never_over_its_source(window, settle, user, so
     ("answer", "rates"),
     [(Answer.Save, [0.01, 0.02]), (Answer.Discard, [0.02]), (Answer.Cancel, [0.01])],
 )
-def test_two_windows_on_one_experiment(launch, settle, user, tmp_path, answer, rates):
-    path, windows = Path(shutil.copy(VERSION_1, tmp_path / "a.gdviz")), []
-    for lr in (0.01, 0.02):
-        windows.append(window := launch(example="homes"))
-        window.sources.open_file(path)
-        settle(window)
-        window.store.edit(lambda e, lr=lr: e.with_method(lr=lr))
-    assert windows[0].documents.save() and windows[0].documents.save() and not user.asked
+def test_an_experiment_that_another_window_saved(window, settle, user, tmp_path, answer, rates):
+    window.sources.open_file(path := Path(shutil.copy(VERSION_1, tmp_path / "a.gdviz")))
+    theirs = replace(settle(window).document, cursor=0)
+    window.store.edit(lambda e: e.with_method(lr=0.02))
+    assert window.documents.save() and window.documents.save() and not user.asked
+    save_document(path, theirs)
     user.answers, user.path = [answer], tmp_path / "b.gdviz"
-    assert windows[1].documents.save() == (answer != Answer.Cancel)
+    assert window.documents.save() == (answer != Answer.Cancel)
     assert "a.gdviz has changed" in user.asked[0]
     saved = map(load_document, sorted(tmp_path.glob("*.gdviz")))
     assert [document.experiment.run.method.lr for document in saved] == rates

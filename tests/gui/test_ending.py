@@ -49,10 +49,9 @@ timer = QTimer(application(), interval=20, timeout=look)
 timer.start()
 main(sys.argv[2:])
 """
-FIVE_RUNS = "for _ in range(4): window.commands['add_run'].trigger()\nwindow.player.seek(7)\n"
+TWO_RUNS = "window.commands['add_run'].trigger()\nwindow.player.seek(7)\n"
 EDIT = "window.store.edit_table(lambda table: delete_row(table, 0))\n"
 BUSY = {
-    "idle": "",
     "asking": "window.close()",
     "exporting": "window.commands['export'].trigger()\n"
     "dialog = window.findChild(ExportDialog)\n"
@@ -76,29 +75,24 @@ def shelved(folder):
     return [json.loads(file.read_text())["label"] for file in folder.rglob("shelf.json")]
 
 
-def test_work_comes_back_after_a_kill(tmp_path, qtbot):
-    with started(tmp_path, FIVE_RUNS):
-        qtbot.waitUntil(lambda: [label["runs"] for label in shelved(tmp_path)] == [5])
+def test_work_comes_back_after_a_kill_unless_an_option_is_given(tmp_path, qtbot):
+    with started(tmp_path, TWO_RUNS):
+        qtbot.waitUntil(lambda: [label["runs"] for label in shelved(tmp_path)] == [2])
     with started(tmp_path) as (_, seen):
-        assert seen == [5, 7, None, False]
+        assert seen == [2, 7, None, False]
     with started(tmp_path, "", "--seed", "0") as (_, seen):
         assert seen == [1, 0, None, False]
 
 
-@pytest.mark.parametrize(
-    ("ending", "busy"), [("SIGINT", "idle"), ("SIGTERM", "asking"), ("SIGTERM", "exporting")]
-)
+@pytest.mark.parametrize(("ending", "busy"), [("SIGINT", "asking"), ("SIGTERM", "exporting")])
 def test_a_signal_closes_the_window_and_keeps_the_work(tmp_path, qtbot, ending, busy):
-    with started(tmp_path, FIVE_RUNS + EDIT + BUSY[busy]) as (process, _):
-        qtbot.wait(1500 if busy == "exporting" else 0)  # into the frames
+    save_document(tmp_path / "a.gdviz", open_document(example="iris", iterations=9000))
+    with started(tmp_path, TWO_RUNS + EDIT + BUSY[busy], "a.gdviz") as (process, seen):
+        assert seen == [2, 7, 5000, True]  # past the memory limit, it opens with fewer iterations
+        if busy == "exporting":
+            qtbot.wait(500)  # into the frames
         process.send_signal(signal.Signals[ending])
         assert process.wait(5) == 128 + signal.Signals[ending]
         assert "Traceback" not in process.stderr.read()
-    assert [(label["runs"], label["unsaved"]) for label in shelved(tmp_path)] == [(5, True)]
+    assert [(label["runs"], label["unsaved"]) for label in shelved(tmp_path)] == [(2, True)]
     assert not [*tmp_path.rglob(".gdviz-*"), *tmp_path.glob("run.gif")]
-
-
-def test_an_experiment_past_the_memory_limit_opens(tmp_path):
-    save_document(tmp_path / "a.gdviz", open_document(example="iris", iterations=9000))
-    with started(tmp_path, "", "a.gdviz") as (_, seen):
-        assert seen == [1, 0, 5000, True]

@@ -12,15 +12,24 @@ from PySide6.QtWidgets import QMessageBox
 
 from gdviz.data.edits import delete_row, set_values
 from gdviz.engine.experiment.editing import add_run
+from gdviz.engine.experiment.opening import open_document
 from gdviz.engine.saving import load_document, save_document, storage
 from gdviz.engine.saving.label import Label
 from gdviz.engine.saving.shelf import Shelf
 from gdviz.gui.controllers import shelves
+from gdviz.gui.shell.window import MainWindow
 
 Answer = QMessageBox.StandardButton
 VERSION_1 = Path(__file__).parents[1] / "engine" / "version-1.gdviz"
 
 pytestmark = pytest.mark.usefixtures("user")
+
+
+@pytest.fixture(autouse=True)
+def hidden(monkeypatch):
+    """These tests look at no picture, and drawing them takes most of a window's time."""
+    for method in "show", "showNormal", "grab":
+        monkeypatch.setattr(MainWindow, method, lambda _: None)
 
 
 @pytest.fixture
@@ -71,7 +80,7 @@ def shelved(window, qtbot):
 
 @pytest.mark.parametrize("given", [{"example": "iris"}, {"function": "x^2 + y^4"}])
 def test_the_next_launch_goes_on_where_the_user_left_off(launch, relaunch, user, given):
-    window = launch(**given)
+    window = launch(**given, iterations=20)
     for _ in range(4):
         window.commands["add_run"].trigger()
     window.store.view(cost_axis="linear")
@@ -133,6 +142,7 @@ def test_discarding_goes_back_to_the_saved_experiment(opened, relaunch, qtbot, u
 
 def test_unsaved_work_is_offered_until_it_is_settled(opened, relaunch, user, source):
     edit(window := opened(source))
+    window.setVisible(True)
     window.interrupt()
     assert not window.isVisible() and not user.asked
     user.answers = [Answer.Cancel, Answer.Open]
@@ -210,16 +220,16 @@ def test_a_file_saved_meanwhile_is_not_replaced_unasked(
     assert not window.documents.save() and load_document(path).cursor == 1
 
 
-def test_a_shelf_past_the_memory_limit_opens(launch, relaunch, memory_limit):
-    assert launch(example="iris", iterations=500).close()
+def test_a_shelf_past_the_memory_limit_opens(relaunch, memory_limit):
+    shelves.new_shelf().put(open_document(example="iris", iterations=500), Label("iris", 1, 0))
     memory_limit(70)
     state = relaunch().store.state
     assert state.experiment.iterations == 70 and "lowered to 70" in state.message.text
 
 
 @pytest.mark.parametrize("pattern", ["*/shelf.json", "*/table.*.json", "*/*.gdviz-data"])
-def test_a_damaged_shelf_does_not_stop_gdviz(launch, relaunch, user, pattern):
-    assert launch(example="iris").close()
+def test_a_damaged_shelf_does_not_stop_gdviz(relaunch, user, pattern):
+    shelves.new_shelf().put(open_document(example="iris"), Label("iris", 1, 0, set_up=True))
     (file,) = shelves.home().glob(pattern)
     file.write_text("{")
     assert first_price(relaunch()) and not user.asked
