@@ -26,8 +26,7 @@ class FeatureStats:
         # In units of a power of two near the range: exact, and safe to square at any size.
         unit = np.ldexp(1.0, np.frexp(high - low)[1] - 1)
         for rows in blocks(m, max(100_000 // max(n, 1), 64)):
-            centred = X[:, rows] - mean[:, None]
-            centred /= unit[:, None]
+            centred = (X[:, rows] - mean[:, None]) / unit[:, None]
             deviation += np.vecdot(centred, centred)
         return cls(low, high, mean, np.sqrt(deviation / m) * unit, m)
 
