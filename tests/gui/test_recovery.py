@@ -196,6 +196,19 @@ def test_an_edit_to_a_large_table_writes_little_and_survives_a_crash(
     assert (table.rows, table.column("price").values[:2].tolist()) == (4999, [123, 2])
 
 
+@pytest.mark.parametrize("crashes", [True, False])
+def test_edits_to_a_large_table_outlive_its_file(opened, qtbot, source, monkeypatch, crashes):
+    monkeypatch.setattr(storage, "MAX_EMBEDDED", 0)
+    monkeypatch.setattr("gdviz.gui.controllers.shelving.LASTING_MS", 0 if crashes else 10**6)
+    edit(window := opened(source))
+    folder = shelved(window, qtbot).folder
+    if not crashes:
+        window.interrupt()
+    qtbot.waitUntil(lambda: not any(folder.glob("link.*")))
+    source.unlink()
+    assert Shelf(folder).take().experiment.table.column("price").values[0] == 123
+
+
 def test_a_data_file_that_changed_meanwhile_is_asked_about(opened, relaunch, user, source):
     assert opened(source).close()
     source.write_text(source.read_text() + "5,9\n")

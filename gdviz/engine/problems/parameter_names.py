@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from gdviz.common.number_style import superscript
 from gdviz.data.design import Design
 from gdviz.maths.network import Network
 
@@ -41,6 +42,6 @@ def network_names(network: Network) -> tuple[list[str], list[str], list[str]]:
         places += [("b", layer, f"{i + 1}") for i in range(units * network.bias)]
     return (
         [f"{kind}[{layer}] {at}" for kind, layer, at in places],
-        [f"{kind}⁽{'⁰¹²³⁴⁵⁶⁷⁸⁹'[layer]}⁾{subscript(at)}" for kind, layer, at in places],
+        [f"{kind}⁽{superscript(layer)}⁾{subscript(at)}" for kind, layer, at in places],
         [f"{kind}{layer}_{at.replace(',', '_')}" for kind, layer, at in places],
     )

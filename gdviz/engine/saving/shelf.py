@@ -68,14 +68,27 @@ class Shelf:
     def is_empty(self) -> bool:
         return not any(os.path.lexists(self.folder / name) for name in (RECORD, OLD_COPY))
 
-    def put(self, document: Document, label: Label, opened: Table | None = None) -> None:
-        """`opened` is the document's table as it was at first."""
+    def put(
+        self,
+        document: Document,
+        label: Label,
+        opened: Table | None = None,
+        *,
+        lasting: bool = False,
+    ) -> None:
+        """`opened` is the document's table as it was at first.
+
+        With `lasting`, edits get a copy of their table, so that they outlive a change to its file.
+        """
         table = document.experiment.table
         if table and is_large(table) and not (document.data_file or label.worth_keeping):
             return  # arrays that the caller still has are not worth a copy
         with suppress(OSError):  # writing says why
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        name, patch = self._store(table, opened, document, label) if table else (None, None)
+        name, patch = None, None
+        if table:
+            may_link = self._may_link(table, document, label) and not (lasting and table.edited)
+            name, patch = self._store(table, opened, document, may_link)
         label = replace(label, name=file.valid_text(label.name))
         contents = msgspec.Raw(file.encode(file.contents_of(document, None), self.folder))
         file.write_json(
@@ -125,10 +138,10 @@ class Shelf:
         return read_whole(self.folder / name, file.MAX_BYTES)
 
     def _store(
-        self, table: Table, opened: Table | None, document: Document, label: Label
+        self, table: Table, opened: Table | None, document: Document, may_link: bool
     ) -> tuple[str, Patch | None]:
         """The name of the base's file, and how `table` differs from the base."""
-        base, may_link = self._base, self._may_link(table, document, label)
+        base = self._base
         if base and not os.path.lexists(self.folder / base.name):
             base = None
         if base and base.linked and not may_link:

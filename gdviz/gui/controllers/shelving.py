@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gdviz.engine.saving.shelf import Shelf
 
 DELAY_MS = 1000
+LASTING_MS = 30_000  # after an edit, until a large table is copied, once
 
 
 class Shelving(QObject):
@@ -33,6 +34,8 @@ class Shelving(QObject):
         self._job = Job(self, lambda _: None, self._warn)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._keep)
+        self._lasting = QTimer(self, singleShot=True, interval=LASTING_MS)
+        self._lasting.timeout.connect(lambda: self._keep(lasting=True))
         self._latest = store.state
         self._enter()
         store.changed.connect(self._follow)
@@ -76,25 +79,28 @@ class Shelving(QObject):
             self._lock = shelves.claim(origin.shelf)
         return origin.shelf
 
-    def _writing(self, state: State) -> Callable[[], None]:
+    def _writing(self, state: State, *, lasting: bool) -> Callable[[], None]:
         opened = state.origin.opened.table if state.origin.opened else None
-        return partial(self._claim().put, state.document, _label(state), opened)
+        return partial(self._claim().put, state.document, _label(state), opened, lasting=lasting)
 
-    def _keep(self) -> None:
+    def _keep(self, *, lasting: bool = False) -> None:
         state = self._latest
         self._kept = _essence(state)
-        self._job.start(self._writing(state), patient=True)
+        self._job.start(self._writing(state, lasting=lasting), patient=True)
+        if _label(state).edited and not (lasting or self._lasting.isActive()):
+            self._lasting.start()
 
     def _leave(self, *, closing: bool) -> None:
         """Not in the background: the next document's copy would overtake this one."""
         self._timer.stop()
+        self._lasting.stop()
         self._job.stop()
         latest = self._latest
         state = _without_changes(latest) if latest.experiment is self._discarded else latest
         self._discarded = None
         if state and (closing or _label(state).worth_keeping):
             try:
-                self._writing(state)()
+                self._writing(state, lasting=True)()
             except InputError as error:
                 # Later, or the change that is under way would clear the message.
                 QTimer.singleShot(0, self, partial(self._warn, error))
