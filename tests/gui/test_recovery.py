@@ -73,7 +73,7 @@ def earlier_work(window):
 
 def shelved(window, qtbot):
     """Wait until the shelf is up to date. No timer is left running then."""
-    (timer,) = window.shelving.findChildren(QTimer)
+    timer = window.shelving.findChildren(QTimer)[0]
     qtbot.waitUntil(lambda: not (timer.isActive() or window.shelving._job.busy))
     return window.store.state.origin.shelf
 
