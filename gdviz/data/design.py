@@ -102,7 +102,12 @@ class Design:
             return float(column.count([str(given)])[0])
         if column.kind != "number" or index in self._categories:
             return value_of(column, given, column.name)
-        return float(given) if is_number(given) else parse_number(str(given), column.name)  # type: ignore[arg-type]
+        if is_number(given):
+            return float(given)  # type: ignore[arg-type]
+        text = str(given).strip()
+        if text.endswith("%") and np.nanmax(np.abs(column.values)) > 1:  # not fractions
+            text = text.removesuffix("%")  # 85% is 85, as in a file
+        return parse_number(text, column.name)
 
     @cached_property
     def _categories(self) -> set[int]:

@@ -117,3 +117,10 @@ def test_sparse_matrices_and_tensors_are_read(wrap):
 def test_a_vast_sparse_matrix_is_refused_before_it_is_filled_in():
     with pytest.raises(gdviz.InputError, match="too large"):
         gdviz.fit(sparse.coo_array((10**6, 10**5)), np.zeros(10**6))
+
+
+def test_a_percentage_is_read_as_in_the_file_and_refused_for_fractions():
+    percent = gdviz.fit({"x": ["10%", "50%", "80%"]}, [1, 5, 8]).trace.landscape.design
+    assert percent.input_value(0, "85%") == 85
+    with pytest.raises(gdviz.InputError, match="not a number"):
+        gdviz.fit([0.1, 0.5, 0.8], [1, 5, 8]).trace.landscape.design.input_value(0, "85%")

@@ -71,3 +71,23 @@ def test_every_view_draws_a_run_with_few_measured_costs(launch, settle, monkeypa
         window.store.show_page(page)
         trace = settle(window).results.trace
     assert not trace.is_measured(157) and window.page("contour").plane.levelling
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
+def test_a_summary_of_some_rows_says_so(launch, model):
+    window = launch(
+        np.column_stack([X, np.roll(X, 1), np.roll(X, 2)]), Y, model=model, iterations=1
+    )
+    picture = window.page("fit").picture
+    assert f"a sample: {len(picture.shown):,} of 6,000 rows" in picture.scales[0].title
+
+
+def test_the_slope_of_a_logistic_run_that_blows_up_is_along_its_named_weight(launch, settle):
+    x, y = np.column_stack([X[:200], X[200:400]]), Y[:200]
+    window = launch(x, y, scale="none", lr=300, iterations=50)
+    window.store.show_page("slope")
+    trace = settle(window).results.trace
+    w, costs = window.page("slope")._curve.points(trace, trace.path[0])[0].T
+    assert trace.status == "diverged"
+    true = np.logaddexp(0, np.outer(w, (1 - 2 * y) * x[:, 0])).mean(axis=1)
+    assert costs == pytest.approx(true, rel=1e-4)

@@ -147,7 +147,7 @@ def test_a_rows_numbers_are_those_of_its_loss(bias):
         return ((W2 @ np.tanh(z)).item() + b2.sum() - y[4]) ** 2 / 2
 
     dz = (loss(z1 + (nudge := np.array([0, 1e-6, 0]))) - loss(z1 - nudge)) / 2e-6
-    stages = [RowPass(Step(trace, 0), 4, stages_for(1)[at]) for at in (0, 1, 2, 3, 5)]
+    stages = [RowPass(Step(trace, 0), 4, stages_for(1)[at]) for at in (0, 1, 2, 3, 6)]
     assert [stage.lit for stage in stages] == [1, 2, 3, 2, 1]
     assert stages[0].value(Unit(2, 0)) is None and stages[2].loss == pytest.approx(loss(z1))
     assert stages[3].value(Unit(1, 1)) == ("a", pytest.approx(np.tanh(z1[1])))
@@ -159,7 +159,11 @@ def test_the_view_follows_the_stage_of_backpropagation(shown):
     view, link = shown(cursor=30, **XOR), Link(Unit(1, 0), Unit(2, 1))
     view.store.set(row=6, phase=6)
     view.grab()
-    assert "Row 7, back through layer 2" in view.accessibleDescription()
+    W = view.scene.landscape.network.layers(view.scene.theta)[1][0]
+    assert "The links show W" in view.accessibleDescription() and view.scene.links[link] == W[1, 0]
+    view.store.set(phase=7)
+    view.grab()
+    assert "Row 7's share of dW in layer 2" in view.accessibleDescription()
     (_, dz), (_, a) = map(view.scene.row.value, reversed(link))
     assert view.scene.links[link] == pytest.approx(dz * a)
 

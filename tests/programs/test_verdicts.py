@@ -192,3 +192,18 @@ def test_a_loop_inside_a_function_is_found_again_to_descend(tmp_path):
     assert "the loop at line 5" in marked.verdict.message
     words = compared(marked.source, marked.habits, plan_selected(experiment)).words
     assert words == "Its path is the same as gdviz's, for all 5 steps."
+
+
+def test_an_update_is_not_sent_out_of_the_loop_to_hide_two_mistakes(check):
+    verdict = check("""
+import numpy as np
+x, y = np.array([1.0, 2.0, 3.0, 4.0]), np.array([3.0, 5.0, 7.0, 9.0])
+w, b, alpha = 0, 0, 0.1
+for i in range(200):
+    dw = np.mean(w * x + b - y)
+    w = w - alpha * dw
+    db = np.mean(w * x + b - y)
+    b = b - alpha * db
+""")
+    assert verdict.line == 6 and "* x" in verdict.fix, verdict.message
+    assert "Line 7" in verdict.message and "after the loop" not in verdict.message

@@ -33,5 +33,7 @@ def code_labels(
     levels = tuple(labels.gather(order[firsts]).to_list())
     if merged := order[~firsts].tolist():
         pairs = listing(merged, 4, lambda at: f"“{labels[at]}” as “{levels[codes[at]]}”")
-        notes.append(f"In “{name}”, labels that differ only in case are one: {pairs}. {KEEP_CASE}")
+        notes.append(
+            f"In “{name}”, capital and small letters count as the same: {pairs}. {KEEP_CASE}"
+        )
     return codes[which], levels

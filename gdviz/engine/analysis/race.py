@@ -146,4 +146,4 @@ def _first_and_last(ranked: list[tuple[str, float]]) -> list[tuple[str, float]]:
     if len(ranked) <= MAX_NAMED:
         return ranked
     name, value = ranked[-1]
-    return [*ranked[: MAX_NAMED - 1], (f"the last of all ({name})", value)]
+    return [*ranked[: MAX_NAMED - 1], (f"the last of them ({name})", value)]

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,8 @@ class Swarm:
 def flow(plan: RunPlan, plane: Plane, corners: Floats, starts: int) -> Iterator[Swarm]:
     """Ever longer swarms, from a grid of about `starts` starts between `corners` of `plane`."""
     starts = min(starts, MAX_STARTS)
+    if plan.batched:  # noise keeps every cost above the lowest, so levelling would draw a ring
+        plane = replace(plane, levelling=None)
     side = int(starts**0.5)
     sides = (side, side) if len(plan.origin) > 1 else (starts, 1)
     plan.require_room(math.prod(sides))

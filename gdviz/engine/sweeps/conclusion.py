@@ -161,6 +161,8 @@ def _quickest(sweep: Sweep) -> Conclusion:
     else:
         best = min(sound, key=lambda at: sweep.costs[at])
         headline = f"The cost ends lowest at {sweep.named(sweep.values[best])}"
+    if sweep.setting.name == "batch_size" and best:
+        headline += ", but small batches read fewer rows"
     return Conclusion(headline, tuple(details), best, zones)
 
 

@@ -168,5 +168,5 @@ def _outcome(state: State) -> tuple[str, str]:
         return "Running", f"The exact {optimum_name(trace)} is still being found."
     return (
         "A long run",
-        "It is not over yet. Press Play or End to see how it turns out.",
+        "It is not over yet. Press End to see the result now.",
     )

@@ -16,6 +16,12 @@ NODES = np.column_stack([np.ones(121), np.linspace(-1, 1, 121)])
 FRAME_WORK = 1e7
 
 
+def hops_on_curve(trace: Trace) -> range:
+    """Those of a diverging run, where they keep to one line. Only a perfect bowl makes them."""
+    on_a_line = trace.landscape.constant_curvature or trace.path.shape[1] == 1
+    return hops(trace) if on_a_line else range(0)
+
+
 @dataclass(frozen=True, eq=False)
 class CostCurve:
     j: int  # the parameter on the axis
@@ -30,7 +36,7 @@ class CostCurve:
 
         The hops of a diverging run lie on no parabola of one parameter, so it follows their line.
         """
-        curve, climb = cls(j, np.eye(1, trace.path.shape[1], j)[0]), list(hops(trace))
+        curve, climb = cls(j, np.eye(1, trace.path.shape[1], j)[0]), list(hops_on_curve(trace))
         if len(climb) > 1:
             hop = trace.path[climb[-1]] - trace.path[climb[-2]]
             curve = replace(curve, way=hop / hop[j]) if np.isfinite(hop / hop[j]).all() else curve

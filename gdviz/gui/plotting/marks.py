@@ -9,7 +9,7 @@ from gdviz.common.arrays import Floats
 from gdviz.engine.analysis.comparing import same_cost
 from gdviz.engine.experiment.experiment import Run
 from gdviz.engine.runs.trace import Trace
-from gdviz.gui.plotting.canvas import Canvas, Legend
+from gdviz.gui.plotting.canvas import MAX_COVERED, Canvas, Legend
 from gdviz.gui.plotting.geometry import along
 from gdviz.gui.state.state import State
 
@@ -117,6 +117,6 @@ def name_lines(
     pixels = [some[:: len(some) // MAX_SHUNNED + 1] for some in pixels]
     for at, (text, colour, line) in enumerate(lines):
         rivals = np.vstack([NOWHERE, *pixels[:at], *pixels[at + 1 :]])
-        taken = np.vstack([shun, rivals])
+        taken = np.vstack([shun, *[rivals] * (MAX_COVERED + 1)])  # no name may lie on a rival
         if text and len(line) and not canvas.name_line(line, text, colour, taken, rivals):
             canvas.name_point(line[-1], text, colour, taken)

@@ -170,7 +170,8 @@ class CostView(Chart):
         if self.clock.counting == "rows":
             return f"{text} after {count(rows, 'row')}"
         if self.clock.counting == "epochs" or trace.plan.segment_at(t).batch_size:
-            return f"{text} after {printed(rows / trace.landscape.rows, 3)} epochs"
+            epochs = printed(rows / trace.landscape.rows, 3)
+            return f"{text} after {epochs} {'epoch' if epochs == '1' else 'epochs'}"
         return text
 
     def tips(self) -> list[Tip]:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from gdviz.common.number_style import printed
-from gdviz.engine.analysis.course import hops
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
-from gdviz.gui.plotting.cost_curve import CostCurve, paint_hops
+from gdviz.gui.plotting.cost_curve import CostCurve, hops_on_curve, paint_hops
 from gdviz.gui.plotting.marks import paint_numbers, paint_pointer
 from gdviz.gui.plotting.view import View
 from gdviz.gui.state.last_seen import LastSeen
@@ -42,7 +41,7 @@ class SlopeView(View):
         if self._last_frame.update(trace, j):
             self._parameter.offer(dict(enumerate(names)))
             self._parameter.show_value(j)
-            self._hops = hops(trace)
+            self._hops = hops_on_curve(trace)
             self._curve, corners = CostCurve.framing(trace, j)
             if self._hops:
                 corners[0, 1] -= 0.2 * np.ptp(corners[:, 1])  # room for the label

@@ -136,7 +136,7 @@ class FeaturePicker(Choice):
         self._category.setText(
             literal(f"Treat {name} as a category")
             if current
-            else "Select a name to treat it as a category"
+            else "Treat the selected column as a category"
         )
         self._category.setEnabled(bool(current and current.kind != "text"))
         self._category.setChecked(

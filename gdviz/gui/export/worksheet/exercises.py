@@ -201,7 +201,7 @@ class _Regression:
         if self.step.m > len(self.examples):
             yield f"Work out {len(self.examples)} of the {self.step.m:,} rows of this step."
         if others := landscape.network.inputs - len(self.features):
-            yield f"The number at the end of a score comes from {count(others, 'other feature')}."
+            yield f"The last number in each score comes from {count(others, 'other feature')}."
         if "log" in loss.formula:
             yield "log is the natural logarithm."
         if "clip" in loss.gradient_formula:

@@ -174,7 +174,9 @@ class PredictionPanel(QWidget, Presenter):
         elif not new_row.given:
             text = "These are typical values. Type your own."
         else:
-            text = "Your values" + ("." if len(new_row.given) == total else ", and typical ones.")
+            text = "Your values" + (
+                "." if len(new_row.given) == total else ". The others are typical ones."
+            )
         return text if shown == total else f"{shown} of {total:,} shown. {text}"
 
 

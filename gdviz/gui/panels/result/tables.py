@@ -58,7 +58,7 @@ def weight_cells(trace: Trace, t: int, header: str) -> Cells:
     if best:
         columns["optimum"] = np.append(landscape.standard_form(best.theta), best.cost)
     if landscape.scaled:
-        columns["scaled"] = np.append(trace.path[t], trace.cost(t))
+        columns[f"{header}, scaled"] = np.append(trace.path[t], trace.cost(t))
     values, names = list(columns.values()), [*landscape.names, "cost J"]
     return Cells(
         headers := list(columns),

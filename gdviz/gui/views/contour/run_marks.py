@@ -77,7 +77,7 @@ class RunMarks:
                 place = places(state, plane, one, one.at(at))
                 canvas.marker(place, None, canvas.theme.danger, 10)
                 canvas.name_point(
-                    place, f"they part at step {at:,}", canvas.theme.danger, canvas.lines
+                    place, f"they differ from step {at:,}", canvas.theme.danger, canvas.lines
                 )
             paint_point(canvas, state, places(state, plane, one, state.step_of(one)), run)
 

@@ -44,13 +44,13 @@ def headline(state: State, plane: Plane) -> Headline:
     landscape = state.results.trace.landscape
     if plane.share is not None:
         kind = "bent slice" if plane.sheet else "slice"
-        text = f"This {kind} shows {plane.share:.0%} of the movement. Lighter costs less."
+        text = f"This {kind} shows {plane.share:.0%} of the movement. Lighter is lower."
         whole = f"The network has {landscape.objective.size:,} parameters."
         return Headline(text, f"{whole} {BENT}" if plane.sheet else f"{SLICE} {plane.caption}.")
     if (size := landscape.objective.size) > 2:
-        through = "best fit" if plane.at_optimum else "lowest point"
+        through = "best fit" if plane.at_optimum else "run's lowest point"
         through = "current point" if state.viewing.follow else through
-        text = f"A slice of {size:,} parameters, through the {through}. Lighter costs less."
+        text = f"A slice of {size:,} parameters, through the {through}. Lighter is lower."
         return Headline(text, f"{SLICE} {plane.caption}.")
     if not landscape.design:
         return Headline("A map of J(x, y). Lighter is lower.")

@@ -47,7 +47,7 @@ class ByClass(Summary):
         super().__init__(landscape)
         self._classes = negative, positive = class_names(self.design)
         self.scales = (
-            Scale(f"predicted probability of {positive}"),
+            Scale(f"predicted probability of {positive}{self.of_a_sample}"),
             _BothWays("rows", whole=True, tip=f"Up: rows of {positive}. Down: rows of {negative}."),
         )
         self._totals = np.bincount(self.y.astype(int), minlength=2)

@@ -46,17 +46,16 @@ class Confusion(Summary):
 
     def scales_for(self, width: float, height: float) -> tuple[Scale, Scale]:
         """Columns too narrow for names get the rows' letters. Of very many, every few are named."""
-        classes, rows = self._classes, self.landscape.rows
+        classes = self._classes
         measure = QFontMetricsF(LIGHT.font(11)).horizontalAdvance
         names = [_shortened(name) for name in self.names]
         keys = names if max(map(measure, names)) + GAP < width / classes else class_keys(names)
         across = [(k + 0.5, key) for k, key in enumerate(keys)]
         down = [(classes - k - 0.5, keyed(keys[k], name)) for k, name in enumerate(names)]
         every = math.ceil((max(map(measure, keys)) + GAP) * classes / width)
-        sample = f" (a sample: {len(self.y):,} of {rows:,} rows)" if len(self.y) < rows else ""
         held = " (training rows)" if self.design.validation else ""
         return (
-            _Named(f"predicted class{sample or held}", labels=tuple(across[::every])),
+            _Named(f"predicted class{self.of_a_sample or held}", labels=tuple(across[::every])),
             _Named("actual class", labels=tuple(down[:: math.ceil(LINE * classes / height)])),
         )
 

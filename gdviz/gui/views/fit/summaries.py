@@ -24,6 +24,15 @@ class Summary(Picture):
         super().__init__(landscape)
         self._features = landscape.scaler.matrix(self.design.training.X[:, self.shown])
 
+    @property
+    def of_a_sample(self) -> str:
+        """For the title of an axis, which no mark can crowd out."""
+        shown, rows = len(self.shown), self.landscape.rows
+        return f" (a sample: {shown:,} of {rows:,} rows)" if shown < rows else ""
+
+    def note(self, state: State) -> str:
+        return ""
+
     def matrix(self, examples: Indices) -> Floats:
         if examples is self.shown:
             return self._features
@@ -41,7 +50,7 @@ class AgainstActual(Summary):
         super().__init__(landscape)
         name = self.design.target.name
         self.scales = (
-            Scale(f"actual {name}", tip="The value in the data."),
+            Scale(f"actual {name}{self.of_a_sample}", tip="The value in the data."),
             Scale(f"predicted {name}", tip="The model's answer at this iteration."),
         )
         actual = np.append(self.y, self.held[1][:MAX_HELD_OUT] if self.held else [])
@@ -74,8 +83,6 @@ class AgainstActual(Summary):
         shun = view.pixels(_pinned(view, every))
         self._explain_beyond(canvas, every, shun)
         canvas.name_line(_diagonal(view)[::-1], "perfect prediction", theme.muted, shun)
-        if sample := super().note(state):
-            canvas.name_in_room(sample, theme.muted, shun)
 
     def _explain_beyond(self, canvas: Canvas, places: Floats, shun: Floats) -> None:
         """The start predicts 0, which is often far from the data."""
@@ -90,9 +97,6 @@ class AgainstActual(Summary):
         elif outside := int((below | above).sum()):
             text = f"{count(outside, 'prediction')} beyond the edge"
             canvas.name_in_room(text, canvas.theme.muted, shun, boxed=True)
-
-    def note(self, state: State) -> str:
-        return ""  # `paint_live` finds room for it
 
     def legend(self, theme: Theme) -> Legend:
         return [("held out", theme.link, "ring")] if self.held else []

@@ -48,7 +48,7 @@ class Scene:
 
     def describe(self, thing: Unit | Link) -> str:
         if isinstance(thing, Link):
-            letter = "dW" if self.row and self.row.backward else "w"
+            letter = "its share of dW" if self.row and self.row.shares else "w"
             ends = f"From {self.name(thing.source)} to {self.name(thing.unit)}"
             return f"{ends}: {letter} = {printed(self.links[thing])}."
         if not self.row:
@@ -105,14 +105,14 @@ class Scene:
 
         if isinstance(pointed, Link):
             return {pointed: box(pointed, 0.5)}
-        first = row.lit if row and row.backward else 1 + self.bundled
+        first = row.lit if row and row.shares else 1 + self.bundled
         if pointed:
             own = (link for link in lines if pointed in link and link.unit.column >= first)
             return {
                 link: self._at_far_end(box(link, link.source == pointed), link, pointed)
                 for link in own
             }
-        lit = [link for link in lines if row and link.unit.column == row.lit]
+        lit = [link for link in lines if row and link.unit.column == row.lit_links]
         placed: dict[Link, QRectF] = {}
         taken = [one.adjusted(2, 2, -2, -2) for one in self.diagram.boxes.values()]
         for link in sorted(lit, key=lambda link: -abs(self.links[link])):
@@ -201,7 +201,7 @@ class Scene:
         theme, diagram = self.theme, self.diagram
         painter.setFont(theme.font(TYPE))
         left, sample, middle = box.left(), 24 * theme.zoom, box.center().y()
-        letter = "dW" if self.row and self.row.backward else "weight"
+        letter = "share of dW" if self.row and self.row.shares else "weight"
         for share, text in ((0.55, f"{letter} above 0"), (-0.55, "below 0")):
             paint_link(painter, theme, QLineF(left, middle, left + sample, middle), share)
             width = painter.fontMetrics().horizontalAdvance(text) + 10

@@ -125,7 +125,7 @@ class NetworkView(PaintedView):
         values = {} if row else tiles.values(theta, diagram.shown)
         matrices = row.on_links if row else [W for W, _ in landscape.network.layers(theta)]
         links = diagram.on_links(matrices)
-        if row and row.backward:
+        if row and row.shares:
             lit = [value for link, value in links.items() if link.unit.column == row.lit]
             limit = scale_limit(np.array(lit))
         return Scene(landscape, theta, state.theme, diagram, tiles, values, links, limit, row)

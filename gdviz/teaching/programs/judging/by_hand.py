@@ -49,7 +49,9 @@ def _difference(trial: Trial, layout: Layout, problem: Problem) -> str:
             what = "the cost" if check.is_cost else f"d{name}"
             return f"{given}, {what} is {_numbers(theirs)} and should be {_numbers(ours)}"
         theirs, ours = (sample.theta[:, held][:, part] - step for step in (theirs, ours))
-        return f"{given}, step {t} takes {name} to {_numbers(theirs)}, not {_numbers(ours)}"
+        return (
+            f"{given}, {name} is {_numbers(theirs)} after step {t} and should be {_numbers(ours)}"
+        )
     return ""
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from math import inf
 
 from gdviz.teaching.programs.judging.checks import Check, Outcome
@@ -55,16 +55,18 @@ class Mender:
         check, layouts = self._trial.check, self._layouts[: 1 if self._trial.best.place else 3]
         halves = [replace(check, columns=columns) for columns in ("weights", "bias")]
 
-        def helps(_: Repair | None) -> bool:
-            outcomes = (half.attempt(layout, loose=False) for layout in layouts for half in halves)
-            return any(_proves(one, check) for one in outcomes)
+        def helps(half: Check, _: Repair | None = None) -> bool:
+            return any(_proves(half.attempt(layout, loose=False), check) for layout in layouts)
 
-        if check.is_cost or helps(None):
+        if check.is_cost or any(map(helps, halves)):
             return None
-        repairs = self._likely
+        # With one parameter's update out of the loop, the other's is often right by default.
+        repairs = [one for one in self._likely if one.edits[0].mistake != "misplaced-line"]
         if not self._trial.best.place:  # any edit that ends an error would seem to help
             repairs = [one for one in repairs if one.edits[0].mistake in ("shapes", "missing-call")]
-        return next(working(self._program, repairs, helps, until), None)
+        # The weights first: the bias is one number, which a wrong edit can bring near by luck.
+        found = (working(self._program, repairs, partial(helps, half), until) for half in halves)
+        return next(chain.from_iterable(found), None)
 
     def _works(self, layouts: list[Layout], repair: Repair) -> bool:
         """An edit that does away with the bias, or makes a descent stochastic, mends nothing."""
