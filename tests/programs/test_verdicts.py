@@ -205,5 +205,5 @@ for i in range(200):
     db = np.mean(w * x + b - y)
     b = b - alpha * db
 """)
-    assert verdict.line == 6 and "* x" in verdict.fix, verdict.message
+    assert verdict.line == 6 and ") * x)" in verdict.message, verdict.message
     assert "Line 7" in verdict.message and "after the loop" not in verdict.message

@@ -15,6 +15,8 @@ from gdviz.teaching.programs.judging.searching import Trial, is_degenerate
 from gdviz.teaching.programs.repair.candidates import Repair, repairs_for, working
 
 FOR_A_BETTER = 0.4  # seconds
+# To stop or slow one parameter hides its effect on the other, which then seems to be mended.
+HIDING = "misplaced-line", "factor-two"
 
 
 class Mender:
@@ -60,8 +62,7 @@ class Mender:
 
         if check.is_cost or any(map(helps, halves)):
             return None
-        # With one parameter's update out of the loop, the other's is often right by default.
-        repairs = [one for one in self._likely if one.edits[0].mistake != "misplaced-line"]
+        repairs = [one for one in self._likely if one.edits[0].mistake not in HIDING]
         if not self._trial.best.place:  # any edit that ends an error would seem to help
             repairs = [one for one in repairs if one.edits[0].mistake in ("shapes", "missing-call")]
         # The weights first: the bias is one number, which a wrong edit can bring near by luck.

@@ -59,6 +59,8 @@ def omissions(node: ast.expr, edit: Maker, words: Vocabulary, depth: int) -> Ite
         name = ast.unparse(other)
         if role_of(name) == "bias" and not is_value(node):
             yield edit(POSSIBLE, "missing-term", ast.BinOp(node, ADD, other), "the bias is missing")
-        rank = far if role_of(name.partition("[")[0]) in USUAL else RARE
+        role = role_of(name.partition("[")[0])
         for op, mistake, why in JOINS:
+            forgets_x = role == "X" and op is MUL  # db's formula, copied for dw
+            rank = near if forgets_x else far if role in USUAL else RARE
             yield edit(rank, mistake, ast.BinOp(node, op, other), why, other, kind=(op, id(other)))
