@@ -2,9 +2,10 @@
 
 import gc
 import threading
+import time
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QSettings, QThread
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QThread
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from gdviz.common.errors import TooManyIterations
@@ -13,23 +14,7 @@ from gdviz.engine.runs.planning import plan_runs
 from gdviz.gui.background.jobs import Job
 from gdviz.gui.export.files import export_figure
 from gdviz.gui.shell.app import open_window
-
-EXTREMES = [
-    {"x": [1e150, 2e150, 4e150], "y": [1, 3, 2]},
-    {"x": [1e-150, 2e-150, 4e-150], "y": [1e150, -3e150, 2e150]},
-    {"x": [1, 2, 4], "y": [1e-150, 3e-150, 2e-150]},
-    {"x": [1e150, -2e150, 4e150, 0], "z": [1e-150, 0, 3e-150, 1e-150], "y": [0, 1, 1, 0]},
-    {"x": [3], "y": [5]},
-    {"x": [1, 2, 3], "y": [5, 5, 5]},
-    {"x": [1, 1, 1, 1], "y": [0, 1, 0, 1]},
-    {"x": [1, 1, 2, 2], "<b>&": ["a", "b", None, "a"], "y": [4, 4, 6, 6]},
-    {f"x{j}": [j % 7, j % 3, 1] for j in range(60)} | {"y": [0, 1, 1]},
-]
-
-
-@pytest.fixture
-def extremes():
-    return EXTREMES
+from tests.gui.cases import EXTREMES
 
 
 @pytest.fixture(params=range(len(EXTREMES)))
@@ -49,23 +34,33 @@ def private_folders(tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
 
 
+@pytest.fixture(autouse=True, scope="module")
+def quick_collections():
+    """`launch` collects garbage twice. It need not look through all that the session holds."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+def is_quiet(window):
+    state = window.store.state
+    waiting = not state.results.finished and state.cursor > state.results.last
+    if waiting or not state.settled or not (state.results.tried or state.dragging):
+        return False
+    return not any(job.busy for job in window.findChildren(Job))
+
+
 @pytest.fixture
 def settle(qtbot):
-    """`settle(window)` waits for the worker and every job, and paints."""
+    """`settle(window)` waits for the worker and every job, and paints what has changed."""
 
     def wait(window):
-        def quiet():
-            state = window.store.state
-            waiting = not state.results.finished and state.cursor > state.results.last
-            busy = [job.parent() for job in window.findChildren(Job) if job.busy]
-            tried = state.results.tried or state.dragging
-            assert state.settled and tried and not waiting and not busy, (
-                state.experiment,
-                state.results.last,
-            )
-
-        qtbot.waitUntil(quiet, timeout=30_000)
-        window.grab()
+        began = time.perf_counter()
+        while not is_quiet(window):
+            waited = time.perf_counter() - began
+            assert waited < 30, window.store.state.experiment
+            qtbot.wait(min(2 + round(100 * waited), 30))  # each look takes a millisecond
+        QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         return window.store.state
 
     return wait
@@ -78,14 +73,16 @@ def launch(qtbot, settle, monkeypatch):
     monkeypatch.setattr("gdviz.gui.background.worker.BEFORE_REMEDIES", 0)
     monkeypatch.setattr("gdviz.gui.background.worker.AT_LEISURE", 0)
     monkeypatch.setattr("gdviz.gui.widgets.rate.BEFORE_TRIALS_MS", 10**6)  # few tests need zones
+    gc.collect()
+    gc.freeze()
     gc.disable()  # as in the app: a widget freed on another thread crashes Qt
 
     def launch(*args, **options):
         window = open_window(open_experiment(*args, **options))
         windows.append(window)
-        window.showNormal()
-        window.resize(1280, 720)
-        qtbot.waitActive(window)
+        with qtbot.waitActive(window):
+            window.showNormal()
+            window.resize(1280, 720)
         settle(window)
         return window
 
@@ -108,6 +105,21 @@ def launch(qtbot, settle, monkeypatch):
 @pytest.fixture
 def window(launch):
     return launch(example="homes")
+
+
+@pytest.fixture
+def enter(qtbot, settle):
+    """`enter(window, field, text)` types over what the field holds, and presses Enter."""
+
+    def enter(window, field, text):
+        field.setFocus()
+        field.selectAll()
+        qtbot.keyClick(field, Qt.Key.Key_Delete)
+        qtbot.keyClicks(field, text)
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+        return settle(window)
+
+    return enter
 
 
 @pytest.fixture
