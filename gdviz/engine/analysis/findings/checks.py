@@ -21,18 +21,21 @@ from gdviz.engine.problems.landscape import Landscape
 from gdviz.engine.problems.network_landscape import NetworkLandscape
 from gdviz.engine.runs.trace import Trace
 
-_ENDED = (of_run.diverged, of_run.hovering, of_run.stalled, of_run.noise_floor)
-_UNDER_WAY = (of_speed.oscillating, of_speed.slow)
-_OF_LANDSCAPE: dict[type[Landscape], Sequence[Callable[[Trace, Any], Finding | None]]] = {
-    DataLandscape: (
-        of_speed.ill_conditioned, of_fit.plateau, of_fit.overfitting, of_problem.separable,
-        of_problem.not_unique, of_problem.constant_feature, of_problem.rows_skipped,
-    ),
-    NetworkLandscape: (
-        of_network.overfitting, of_problem.constant_feature, of_problem.rows_skipped,
-    ),
+Check = Callable[[Trace, Any], Finding | None]  # it also takes the trace's landscape
+_ENDED = of_run.diverged, of_run.hovering, of_run.stalled, of_run.noise_floor
+_UNDER_WAY = of_speed.oscillating, of_speed.slow
+_OF_ANY_DATA = of_fit.overfitting, of_problem.constant_feature, of_problem.rows_skipped
+_OF_ONE_LAYER = (
+    of_speed.ill_conditioned,
+    of_fit.plateau,
+    of_problem.separable,
+    of_problem.not_unique,
+)
+_OF_LANDSCAPE: dict[type[Landscape], Sequence[Check]] = {
+    DataLandscape: (*_OF_ONE_LAYER, *_OF_ANY_DATA),
+    NetworkLandscape: _OF_ANY_DATA,
     FunctionLandscape: (of_function.undefined, of_function.saddle, of_function.local_minimum),
-}  # fmt: skip
+}
 MIN_UNDER_WAY = 100  # iterations
 
 

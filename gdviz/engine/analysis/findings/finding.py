@@ -1,8 +1,9 @@
 """A finding and its remedy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from gdviz.common.errors import listing
 from gdviz.engine.experiment.experiment import Experiment
 
 # A cause comes before its symptoms. Within one group, what mending would gain decides.
@@ -24,6 +25,7 @@ class Remedy:
     label: str
     apply: Callable[[Experiment], Experiment] = field(compare=False, repr=False)
     promise: str = ""  # what a trial of it achieved
+    states: tuple[str, ...] = ()  # the settings whose new values its label gives
 
     def __str__(self) -> str:
         return f"{self.label}. {self.promise}"
@@ -50,3 +52,7 @@ class Finding:
     @property
     def is_note(self) -> bool:
         return self.code in NOTES
+
+
+def quoted(names: Iterable[str], most: int = 5) -> str:
+    return listing([f"“{name}”" for name in names], most)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from gdviz.common.number_style import printed
 from gdviz.common.numbers import round_down
 from gdviz.data.problem import MAX_UNITS
-from gdviz.engine.analysis.findings.finding import Remedy
-from gdviz.engine.analysis.findings.remedies import (
+from gdviz.engine.analysis.findings.changes import (
+    CONSTANT_RATE,
+    NO_PENALTY,
     RUN_ON,
     SCALE,
     Candidates,
@@ -15,11 +15,11 @@ from gdviz.engine.analysis.findings.remedies import (
     setting,
     use_optimizer,
     use_penalty,
+    use_rate,
 )
+from gdviz.engine.analysis.findings.finding import Remedy
 from gdviz.engine.runs.health import Health
 from gdviz.maths.network import ACTIVATIONS
-
-_AUTOMATIC = setting("", lr=None, iterations=None)
 
 
 def _has_usual_start(health: Health) -> bool:
@@ -65,8 +65,7 @@ def _layers(hidden: tuple[int, ...]) -> Remedy:
 def _lower_rate(health: Health) -> Candidates:
     if health.boldness > 1:
         yield from _usual_rate(health)
-    lower = round_down(0.3 * health.trace.plan.segment.lr / max(health.boldness, 1))
-    yield setting(f"Use α = {printed(lower)}", lr=lower)
+    yield use_rate(round_down(0.3 * health.trace.plan.segment.lr / max(health.boldness, 1)))
 
 
 def _unstable(health: Health) -> Candidates:
@@ -77,7 +76,7 @@ def _unstable(health: Health) -> Candidates:
     yield from _adam(health)
 
 
-def _jammed(health: Health) -> Candidates:
+def _stuck(health: Health) -> Candidates:
     yield from _usual_start(health)
     yield from _usual_rate(health)
     yield from _activation(health, "relu" if health.saturated else "tanh")
@@ -90,7 +89,7 @@ def _slow(health: Health) -> Candidates:
     trace = health.trace
     yield from _usual_rate(health)
     if trace.plan.segment.method.schedule != "constant":
-        yield setting("Keep α constant", schedule="constant")
+        yield CONSTANT_RATE
     yield from _usual_start(health)
     if trace.plan.iterations is not None:
         yield RUN_ON
@@ -103,7 +102,7 @@ def _slow(health: Health) -> Candidates:
 def _underfitting(health: Health) -> Candidates:
     hidden = health.network.hidden
     if health.landscape.penalty:
-        yield setting("Remove the penalty", l1=0.0, l2=0.0)
+        yield NO_PENALTY
     if not health.network.bias:
         yield choice("Learn the biases", bias=True)
     if min(hidden) < 8:
@@ -119,19 +118,14 @@ def _overfitting(health: Health) -> Candidates:
         yield setting(f"Stop at iteration {best:,}", iterations=best)
 
 
-def with_automatic_run(remedy: Remedy) -> Remedy:
-    """For when the α and the length that were set are part of the trouble."""
-    return both(remedy, _AUTOMATIC)
-
-
 NETWORK_CANDIDATES: dict[str, Callable[[Health], Candidates]] = {
     "diverged": _unstable,
     "exploding-gradient": _unstable,
     "oscillating": _unstable,
-    "symmetric": _jammed,
-    "dead-units": _jammed,
-    "saturated": _jammed,
-    "vanishing-gradient": _jammed,
+    "symmetric": _stuck,
+    "dead-units": _stuck,
+    "saturated": _stuck,
+    "vanishing-gradient": _stuck,
     "plateau": _slow,
     "slow": _slow,
     "stalled": _slow,

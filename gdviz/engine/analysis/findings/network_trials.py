@@ -7,11 +7,11 @@ from dataclasses import replace
 from gdviz.common.errors import InputError
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import count
+from gdviz.engine.analysis.findings.changes import AUTOMATIC, both
 from gdviz.engine.analysis.findings.checks import diagnose
 from gdviz.engine.analysis.findings.finding import OF_THE_PROBLEM, Remedy
-from gdviz.engine.analysis.findings.network_remedies import NETWORK_CANDIDATES, with_automatic_run
-from gdviz.engine.analysis.findings.of_capacity import GOOD
-from gdviz.engine.analysis.findings.of_fit import quality, quality_words
+from gdviz.engine.analysis.findings.network_remedies import NETWORK_CANDIDATES
+from gdviz.engine.analysis.findings.quality import GOOD, quality, quality_words
 from gdviz.engine.analysis.metrics import Metrics, metrics
 from gdviz.engine.runs.health import Health
 from gdviz.engine.runs.status import status_of
@@ -25,24 +25,19 @@ def network_remedy(
     code: str, trace: Trace, run: Callable[[Remedy], Trace], sampled: bool
 ) -> Remedy | None:
     """The first candidate that gives a good fit, or else the one that does clearly best."""
-    before, best = _fit(trace, code), None
-    needed = (
-        max(quality(before), 0) + GAIN
-        if code in ("plateau", "slow", "underfitting")
-        else quality(before)
-    )
-    work = 0.0
+    needed, best, work = quality(_fit(trace, code)), None, 0.0
+    if code in ("plateau", "slow", "underfitting"):
+        needed = max(needed, 0) + GAIN
     for candidate in _candidates(code, trace):
         with suppress(InputError):  # it does not suit this problem
             after = run(candidate)
             work += after.plan.work * after.last
-            fit = _fit(after, code)
-            if _is_mended(after, code) and (
-                quality(fit) >= needed or (not best and trace.status == "diverged")
-            ):
+            reached = quality(_fit(after, code))
+            is_better = reached >= needed or (not best and trace.status == "diverged")
+            if is_better and _is_mended(after, code):
                 best = replace(candidate, promise=_promise(candidate, trace, after, code, sampled))
-                needed = quality(fit) + GAIN
-                if quality(fit) >= GOOD:
+                needed = reached + GAIN
+                if reached >= GOOD:
                     break
         if work > MAX_WORK:
             break
@@ -55,7 +50,7 @@ def _candidates(code: str, trace: Trace) -> Iterator[Remedy]:
     for candidate in NETWORK_CANDIDATES[code](health):
         yield candidate
         if set_by_hand and code != "overfitting":
-            yield with_automatic_run(candidate)
+            yield both(candidate, AUTOMATIC)
 
 
 def _fit(trace: Trace, code: str) -> Metrics:
@@ -71,8 +66,9 @@ def _is_mended(after: Trace, code: str) -> bool:
 
 def _promise(candidate: Remedy, before: Trace, after: Trace, code: str, sampled: bool) -> str:
     lr = after.plan.segment.lr
-    said = lr == before.plan.segment.lr or "α =" in candidate.label or sampled
+    said = lr == before.plan.segment.lr or "lr" in candidate.states or sampled
     how = "" if said else f", at α = {printed(lr)}"
     held = "validation " if code == "overfitting" else ""
     outcome = f"{held}{quality_words(_fit(after, code))} after {count(after.last, 'iteration')}"
-    return f"{'On a sample,' if sampled else 'Then'} it has {outcome}{how}."
+    opening = "In a test on some of the rows," if sampled else "Then"
+    return f"{opening} it has {outcome}{how}."

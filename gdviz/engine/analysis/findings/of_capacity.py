@@ -13,8 +13,8 @@ from gdviz.common.errors import InputError
 from gdviz.common.numbers import count
 from gdviz.data.edits import sample_rows
 from gdviz.engine.analysis.findings.finding import Finding
-from gdviz.engine.analysis.findings.of_fit import quality, quality_words
-from gdviz.engine.analysis.findings.of_network import MIN_JUDGED
+from gdviz.engine.analysis.findings.progress import is_judged
+from gdviz.engine.analysis.findings.quality import GOOD, quality, quality_words
 from gdviz.engine.analysis.metrics import metrics
 from gdviz.engine.experiment.experiment import Experiment, Run
 from gdviz.engine.experiment.method import Method
@@ -24,24 +24,20 @@ from gdviz.engine.runs.planning import plan_selected
 from gdviz.engine.runs.recording import finish
 from gdviz.engine.runs.trace import Trace
 
-GOOD = 0.9  # accuracy or R²
 BETTER = 0.15  # in cost, as a share of a blind guess's
-ROOMY = (16, 16)
+LARGER = (16, 16)  # the hidden layers of a network that is surely not too small
 MIN_ROWS, SAMPLE, HELD_OUT = 40, 600, 0.25
 ITERATIONS, MAX_WORK = 800, 2e6  # of one of them
 
 
 def poor_fit(trace: Trace, landscape: NetworkLandscape) -> Finding | None:
-    if trace.status in ("diverged", None) or trace.last < MIN_JUDGED or landscape.rows < MIN_ROWS:
+    if not is_judged(trace) or landscape.rows < MIN_ROWS:
         return None
     falling = trace.costs[trace.last // 2] - trace.costs[-1] > LEARNED * landscape.blind_cost
     measured = metrics(landscape, trace.path[-1])
     left = Health(trace).left
-    if (
-        not landscape.blind_cost
-        or left < BETTER
-        or (quality(measured) >= GOOD and left < UNLEARNED)
-    ):
+    is_good = quality(measured) >= GOOD and left < UNLEARNED
+    if is_good or left < BETTER or not landscape.blind_cost:
         return None
     if falling and trace.plan.iterations is not None:
         return None  # it was only given few iterations
@@ -54,16 +50,14 @@ def poor_fit(trace: Trace, landscape: NetworkLandscape) -> Finding | None:
         message = (
             f"After {count(trace.last, 'iteration')} it has {only}. This network can do better."
         )
-        return (
-            Finding("slow", "Slow", message)
-            if falling
-            else Finding("plateau", "On a plateau", message)
-        )
+        if falling:
+            return Finding("slow", "Slow", message)
+        return Finding("plateau", "On a plateau", message)
     if landscape.penalty and is_beaten(**free):
         cause = "The penalty keeps the weights too small"
     elif not landscape.problem.bias and is_beaten(bias=True):
         cause = "The network has no biases"
-    elif min(landscape.hidden) < min(ROOMY) and is_beaten(hidden=ROOMY):
+    elif min(landscape.hidden) < min(LARGER) and is_beaten(hidden=LARGER):
         cause = "The network is too small for this data"
     else:
         return None

@@ -12,14 +12,17 @@ from gdviz.data.edits import sample_rows
 from gdviz.data.missing_codes import likely_codes
 from gdviz.data.problem import Problem
 from gdviz.engine.analysis.findings.finding import Finding
-from gdviz.engine.analysis.metrics import Metrics, metrics
+from gdviz.engine.analysis.findings.quality import quality, quality_words
+from gdviz.engine.analysis.metrics import metrics
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.engine.problems.dataset import Dataset
+from gdviz.engine.problems.network_landscape import NetworkLandscape
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.optimum.answer import Optimum
 
 FLAT_FOR = 50  # iterations
 POOR, MUCH_BETTER = 0.8, 0.15  # in accuracy or R²
+HARM = 0.1  # to a network's validation cost, as a share of a blind guess's cost
 SAMPLE = 2000  # rows
 MAX_FEATURES = 60
 ROWS_PER_FEATURE = 6  # with fewer, any data would seem to bend
@@ -45,28 +48,19 @@ def overfitting(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if held is None or trace.status in ("diverged", None):
         return None
     best = int(held.argmin())
-    worse = held[-1] > max(1.25 * held[best], 1.5 * trace.costs[-1])
-    if not (worse and trace.costs[-1] < trace.costs[best]):
+    allowed = max(1.25 * held[best], 1.5 * trace.costs[-1])
+    opening = f"The training cost fell to {printed(trace.costs[-1], 3)}, but on"
+    if isinstance(landscape, NetworkLandscape):
+        # A network that grows surer raises its validation cost a little, and predicts no worse.
+        allowed, opening = max(allowed, held[best] + HARM * landscape.blind_cost), "On"
+    if not (held[-1] > allowed and trace.costs[-1] < trace.costs[best]):
         return None
     when = f"at iteration {best:,}" if best else "at the start"
     message = (
-        f"The training cost fell to {printed(trace.costs[-1], 3)}, but on rows that the model "
-        f"has not seen, the cost rose from {printed(held[best], 3)} {when} "
-        f"to {printed(held[-1], 3)}."
+        f"{opening} rows that the model has not seen, the cost rose from "
+        f"{printed(held[best], 3)} {when} to {printed(held[-1], 3)}."
     )
     return Finding("overfitting", "Overfitting", message)
-
-
-def quality(measured: Metrics) -> float:
-    """Accuracy or R²: 1 is perfect."""
-    return float(measured.get("accuracy") or measured.get("r2") or 0.0)
-
-
-def quality_words(measured: Metrics) -> str:
-    if "rmse" in measured and measured["r2"] is None:  # all targets are the same
-        return f"RMSE {printed(measured['rmse'], 3)}"
-    value = quality(measured)
-    return f"accuracy {value:.0%}" if "accuracy" in measured else f"R² = {printed(round(value, 2))}"
 
 
 def underfitting(trace: Trace, landscape: DataLandscape) -> Finding | None:

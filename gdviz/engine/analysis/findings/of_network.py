@@ -5,14 +5,11 @@ import numpy as np
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import count, roughly
 from gdviz.engine.analysis.findings.finding import Finding
-from gdviz.engine.problems.network_landscape import NetworkLandscape
+from gdviz.engine.analysis.findings.progress import is_judged
 from gdviz.engine.runs.health import BOLD, LEARNED, TIMID, UNLEARNED, WORTH_HAVING, Health
 from gdviz.engine.runs.status import tail
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.schedules import SCHEDULES
-
-MIN_JUDGED = 50  # iterations, for what only the course of the cost shows
-HARM = 0.1  # to the validation cost, as a share of a blind guess's cost
 
 
 def stuck(trace: Trace) -> Finding | None:
@@ -22,7 +19,7 @@ def stuck(trace: Trace) -> Finding | None:
         checks = [_exploding] if trace.halted else [_exploding, _dead]
     elif trace.status:
         checks += [_exploding, _dead, _saturated, _vanishing]
-        checks += [_bouncing, _held_back] if trace.last >= MIN_JUDGED else []
+        checks += [_bouncing, _held_back] if is_judged(trace) else []
     return next(filter(None, (check(health) for check in checks)), None)
 
 
@@ -119,7 +116,7 @@ def _held_back(health: Health) -> Finding | None:
 
 def unlearned(trace: Trace) -> Finding | None:
     """It does no better than a blind guess, for no reason that is known."""
-    if trace.status in ("diverged", None) or trace.last < MIN_JUDGED:
+    if not is_judged(trace):
         return None
     health = Health(trace)
     costs, blind = trace.costs, health.landscape.blind_cost
@@ -130,22 +127,3 @@ def unlearned(trace: Trace) -> Finding | None:
         return Finding("slow", "Slow", f"At the end the cost is {printed(costs[-1], 3)}. {guess}")
     message = f"The cost stays near {printed(costs[-1], 3)}. {guess}"
     return Finding("plateau", "On a plateau", message)
-
-
-def overfitting(trace: Trace, landscape: NetworkLandscape) -> Finding | None:
-    """A network that grows surer raises its validation cost a little, and predicts no worse."""
-    held = trace.validation_costs
-    if held is None or trace.status in ("diverged", None):
-        return None
-    best = int(held.argmin())
-    lowest_bad = max(
-        1.25 * held[best], 1.5 * trace.costs[-1], held[best] + HARM * landscape.blind_cost
-    )
-    if not (held[-1] > lowest_bad and trace.costs[-1] < trace.costs[best]):
-        return None
-    when = f"at iteration {best:,}" if best else "at the start"
-    message = (
-        f"On rows that the model has not seen, the cost rose from {printed(held[best], 3)} {when} "
-        f"to {printed(held[-1], 3)}."
-    )
-    return Finding("overfitting", "Overfitting", message)

@@ -6,7 +6,7 @@ from gdviz.common.errors import listing
 from gdviz.common.numbers import count
 from gdviz.data.design import Design
 from gdviz.data.table import Column
-from gdviz.engine.analysis.findings.finding import Finding
+from gdviz.engine.analysis.findings.finding import Finding, quoted
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.optimum.answer import NoOptimum, Separation
@@ -34,11 +34,11 @@ def _split_classes(classes: tuple[str, ...], pairs: tuple[tuple[int, int], ...])
     if len(classes) == 2:
         return "A boundary splits the classes perfectly"
     times = Counter(k for pair in pairs for k in pair)
-    apart = [f"“{name}”" for k, name in enumerate(classes) if times[k] == len(classes) - 1]
+    apart = [name for k, name in enumerate(classes) if times[k] == len(classes) - 1]
     if len(apart) == len(classes):
         return "Boundaries split every class from every other"
     if apart:
-        return f"Boundaries split {listing(apart, 5)} from every other class"
+        return f"Boundaries split {quoted(apart)} from every other class"
     named = [f"“{classes[i]}” from “{classes[j]}”" for i, j in pairs]
     return f"A boundary splits {listing(named, 3)}"
 
@@ -50,7 +50,7 @@ def _split_rows(design: Design, found: Separation, m: int) -> str:
         names = list({design.inputs[i].name: None for term in terms for i in term.inputs})
     weights = "one weight grows" if len(terms) == 1 else "some weights grow"
     return (
-        f"In {found.rows:,} of {count(m, 'row')}, {listing([f'“{name}”' for name in names], 4)} "
+        f"In {found.rows:,} of {count(m, 'row')}, {quoted(names, 4)} "
         f"can rule out a class with no mistake, so {weights} without end."
     )
 
@@ -62,7 +62,7 @@ def not_unique(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if len(landscape.objective.X) > m:
         cause = f"{p:,} parameters are fitted to only {count(m, 'row')}"
     elif groups := landscape.solution.dependencies():
-        first, *others = (listing([f"“{name}”" for name in group], 5) for group in groups)
+        first, *others = map(quoted, groups)
         cause = ". So can ".join(
             [f"{first} can be computed from each other", *others[: MAX_GROUPS - 1]]
         )
@@ -78,8 +78,7 @@ def constant_feature(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if not (names := [term.name for term in landscape.design.constants]):
         return None
     has, it_is = ("has", "it is") if len(names) == 1 else ("each have", "they are")
-    named = listing([f"“{name}”" for name in names], 5)
-    message = f"{named} {has} the same value in every row used, so {it_is} left out."
+    message = f"{quoted(names)} {has} the same value in every row used, so {it_is} left out."
     return Finding("constant-feature", "Constant feature", message)
 
 

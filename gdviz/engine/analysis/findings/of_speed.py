@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from gdviz.common.errors import listing
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import count, roughly
-from gdviz.engine.analysis.findings.finding import Finding
+from gdviz.engine.analysis.findings.finding import Finding, quoted
 from gdviz.engine.analysis.findings.forecast import FOREVER, iterations_needed
 from gdviz.engine.analysis.findings.of_run import hovering, noise_floor, stalled
-from gdviz.engine.analysis.findings.progress import NEARLY, floor_of, share_left, still_descending
+from gdviz.engine.analysis.findings.progress import (
+    NEARLY,
+    floor_of,
+    is_judged,
+    share_left,
+    still_descending,
+)
 from gdviz.engine.analysis.findings.valley import Valley, valley_of
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.engine.runs.planning import automatic_rate
@@ -16,7 +21,6 @@ from gdviz.engine.runs.trace import Trace
 
 MANY = 1000  # iterations
 ILL = 100  # times more curved across than along
-MIN_JUDGED = 50  # iterations, for a run whose future cannot be computed
 
 
 def _gain_of_a_better_rate(trace: Trace) -> float:
@@ -52,13 +56,9 @@ def oscillating(trace: Trace) -> Finding | None:
 
 
 def slow(trace: Trace) -> Finding | None:
-    if (
-        trace.status not in ("unfinished", None)
-        or trace.halted
-        or not (trace.last and trace.solution)
-    ):
+    if trace.status not in ("unfinished", None) or trace.halted:
         return None
-    if stalled(trace) or noise_floor(trace):
+    if not (trace.last and trace.solution) or stalled(trace) or noise_floor(trace):
         return None
     lr = trace.plan.segment.lr
     needed = iterations_needed(trace, lr)
@@ -83,7 +83,7 @@ def _by_forecast(trace: Trace, needed: int) -> str | None:
 
 
 def _by_progress(trace: Trace) -> str | None:
-    if not trace.status or trace.last < MIN_JUDGED:
+    if not is_judged(trace):
         return None
     plan, left, floor = trace.plan, share_left(trace), floor_of(trace)
     after = f"After {count(trace.last, 'iteration')} at α = {printed(plan.segment.lr, 3)}"
@@ -93,12 +93,9 @@ def _by_progress(trace: Trace) -> str | None:
         return f"{after} the cost is {cost}, but it could fall to {printed(floor)}."
     steady = not plan.segment.batch_size and plan.segment.method.schedule == "constant"
     gave_up = plan.iterations is None and steady and plan.can_converge
-    too_timid = plan.segment.lr < automatic_rate(trace.plan) / 100
-    if (
-        (gave_up or too_timid)
-        and still_descending(trace)
-        and not (left is not None and left < 1e-6)
-    ):
+    tiny_rate = plan.segment.lr < automatic_rate(trace.plan) / 100
+    nearly_there = left is not None and left < 1e-6
+    if (gave_up or tiny_rate) and still_descending(trace) and not nearly_there:
         return f"{after} the cost is still falling."
     return None
 
@@ -109,10 +106,9 @@ def ill_conditioned(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if trace.halted == "nothing left" or (trace.converged_at or np.inf) <= MANY:
         return None
     can_scale = not landscape.problem.scale.startswith("zscore")
-    if not (
-        slow(trace)
-        or (can_scale and (trace.status != "unfinished" or (share_left(trace) or 1) > 1e-6))
-    ):
+    is_slow = slow(trace) is not None
+    nearly_there = trace.status == "unfinished" and (share_left(trace) or 1) <= 1e-6
+    if not is_slow and (nearly_there or not can_scale):
         return None
     valley = valley_of(landscape, trace.optimum)
     needed = (
@@ -127,7 +123,7 @@ def ill_conditioned(trace: Trace, landscape: DataLandscape) -> Finding | None:
         return Finding(
             "ill-conditioned", "Features need scaling", message, gain=valley.ratio / scaled.ratio
         )
-    if not slow(trace):
+    if not is_slow:
         return None
     message = f"{_flat_direction(landscape, valley)}, so {shape}."
     return Finding("ill-conditioned", "Narrow valley", message, gain=valley.ratio / 10)
@@ -147,10 +143,10 @@ def _sizes(landscape: DataLandscape) -> str:
 
 
 def _flat_direction(landscape: DataLandscape, valley: Valley) -> str:
-    names = [f"“{landscape.design.features[j]}”" for j in valley.features]
+    names = [landscape.design.features[j] for j in valley.features]
     if valley.dependent and len(names) > 1:
-        return f"One of {listing(names, 3)} can almost be computed from the others"
+        return f"One of {quoted(names, 3)} can almost be computed from the others"
     if len(names) > 1:
-        return f"The weights of {listing(names, 3)} can change together at almost no cost"
-    what = f"the weight of {names[0]}" if names else "the bias"
+        return f"The weights of {quoted(names, 3)} can change together at almost no cost"
+    what = f"the weight of {quoted(names)}" if names else "the bias"
     return f"The cost hardly changes with {what}"

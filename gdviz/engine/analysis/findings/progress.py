@@ -6,7 +6,13 @@ from gdviz.engine.problems.function_landscape import FunctionLandscape
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.optimum.answer import NoOptimum
 
-NEARLY = 0.05  # of the fall: a run with less left has nearly arrived
+NEARLY = 0.05  # of the fall: a run with less left has nearly converged
+MIN_JUDGED = 50  # iterations
+
+
+def is_judged(trace: Trace) -> bool:
+    """Whether it has ended without diverging, after enough iterations to show a trend."""
+    return trace.status not in ("diverged", None) and trace.last >= MIN_JUDGED
 
 
 def floor_of(trace: Trace) -> float | None:

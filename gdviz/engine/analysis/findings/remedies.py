@@ -1,6 +1,6 @@
 """The changes that might mend each finding, the gentlest first. `trials.py` picks one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
@@ -9,46 +9,34 @@ from gdviz.common.errors import listing
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import round_down
 from gdviz.data.design import rows_in_use
+from gdviz.engine.analysis.findings.changes import (
+    AUTOMATIC,
+    CONSTANT_RATE,
+    FULL_BATCH,
+    NO_PENALTY,
+    PLAIN,
+    RUN_ON,
+    SCALE,
+    Candidates,
+    both,
+    choice,
+    setting,
+    use_optimizer,
+    use_penalty,
+    use_rate,
+)
 from gdviz.engine.analysis.findings.finding import Remedy
 from gdviz.engine.analysis.findings.of_fit import higher_degrees
 from gdviz.engine.analysis.findings.of_problem import gappy_columns
 from gdviz.engine.analysis.findings.of_speed import oscillating
-from gdviz.engine.experiment.editing import with_choices
 from gdviz.engine.problems.function_landscape import FunctionLandscape
 from gdviz.engine.runs.planning import automatic_rate, with_start
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.losses import loss_class
-from gdviz.maths.optimizers import OPTIMIZERS
 
-Candidates = Iterator[Remedy]
 FILL = "Fill the gaps"
 MAX_LEFT_OUT = 6  # columns at once
-_PLAIN = {"lr": None, "schedule": "constant", "batch_size": None, "iterations": None}
-
-
-def setting(label: str, **changes: Any) -> Remedy:
-    return Remedy(label, lambda experiment: experiment.with_settings(**changes))
-
-
-def choice(label: str, **choices: Any) -> Remedy:
-    """As in the form: a new landscape gets an automatic rate and the default start."""
-    return Remedy(label, partial(with_choices, **choices))
-
-
-def both(first: Remedy, second: Remedy) -> Remedy:
-    """A second change with no label shows in the promise."""
-    also = f", and {second.label[0].lower()}{second.label[1:]}" if second.label else ""
-    return Remedy(first.label + also, lambda e: second.apply(first.apply(e)))
-
-
-RUN_ON = setting("Allow more iterations", iterations=None)
-SCALE = choice("Scale the features", scale="zscore")
 _DECAY = setting("Shrink α over time", schedule="cosine")
-
-
-def use_optimizer(name: str) -> Remedy:
-    title = OPTIMIZERS[name].title
-    return setting(f"Use {title.lower() if name == 'gd' else title}", optimizer=name, **_PLAIN)
 
 
 def _or_longer(trace: Trace, remedy: Remedy) -> Candidates:
@@ -60,14 +48,13 @@ def _or_longer(trace: Trace, remedy: Remedy) -> Candidates:
 def _better_rate(trace: Trace) -> Candidates:
     lr, suitable = trace.plan.segment.lr, automatic_rate(trace.plan)
     if not 0.9 < suitable / lr < 1.1:
-        yield from _or_longer(trace, setting(f"Use α = {printed(suitable)}", lr=None))
+        yield from _or_longer(trace, use_rate(suitable, automatic=True))
 
 
 def _lower_rate(trace: Trace) -> Candidates:
     yield from _better_rate(trace)
     for share in (0.3, 0.01):
-        lower = round_down(share * min(trace.plan.segment.lr, automatic_rate(trace.plan)))
-        yield setting(f"Use α = {printed(lower)}", lr=lower)
+        yield use_rate(round_down(share * min(trace.plan.segment.lr, automatic_rate(trace.plan))))
 
 
 def _can_scale(trace: Trace) -> bool:
@@ -80,9 +67,9 @@ def _other_ways(trace: Trace) -> Candidates:
         yield from _or_longer(trace, both(SCALE, setting("", lr=None)))
     segment = trace.plan.segment
     if segment.batch_size:
-        yield setting("Use all the rows in each step", **_PLAIN)
+        yield FULL_BATCH
     elif segment.method.schedule != "constant":
-        yield setting("Keep α constant", **_PLAIN)
+        yield setting("Keep α constant", **PLAIN)
     names = ("newton", "lbfgs", "gd") if trace.landscape.design else ("lbfgs", "newton", "gd")
     methods = [use_optimizer(name) for name in names if name != segment.method.optimizer]
     yield from methods
@@ -105,8 +92,8 @@ def _oscillating(trace: Trace) -> Candidates:
 
 
 def _slow(trace: Trace) -> Candidates:
-    brisk = trace.plan.segment.lr > 1.1 * automatic_rate(trace.plan) and not oscillating(trace)
-    if brisk and trace.plan.iterations is not None:
+    is_large = trace.plan.segment.lr > 1.1 * automatic_rate(trace.plan) and not oscillating(trace)
+    if is_large and trace.plan.iterations is not None:
         yield RUN_ON  # a smaller α would only take longer
     yield from _better_rate(trace)
     if _can_scale(trace):
@@ -124,7 +111,7 @@ def _ill_conditioned(trace: Trace) -> Candidates:
 
 
 def _stalled(trace: Trace) -> Candidates:
-    yield setting("Keep α constant", schedule="constant")
+    yield CONSTANT_RATE
     yield from _other_ways(trace)
 
 
@@ -142,14 +129,10 @@ def _hovering(trace: Trace) -> Candidates:
 def _with_help(trace: Trace, *changes: Remedy) -> Candidates:
     """Changes to the problem: as they are, and then with whatever the run needs to get there."""
     yield from changes
-    yield from (both(change, setting("", lr=None, iterations=None)) for change in changes)
+    yield from (both(change, AUTOMATIC) for change in changes)
     for name in ("newton", "lbfgs", "gd"):
         if name != trace.plan.segment.method.optimizer:
             yield from (both(change, use_optimizer(name)) for change in changes)
-
-
-def use_penalty(l2: float) -> Remedy:
-    return setting(f"Use a penalty λ = {printed(l2)}", l2=l2)
 
 
 def _degree(degree: int) -> Remedy:
@@ -163,7 +146,7 @@ def _plateau(trace: Trace) -> Candidates:
 
 def _overfitting(trace: Trace) -> Candidates:
     problem = trace.landscape.data.problem
-    degrees = sorted({one for one in (3, 2, 1) if one < problem.degree}, reverse=True)
+    degrees = [one for one in (3, 2, 1) if one < problem.degree]
     penalties = [one for one in (1.0, 10.0, 100.0) if one > problem.l2]
     yield from _with_help(
         trace,
@@ -178,7 +161,7 @@ def _underfitting(trace: Trace) -> Candidates:
     if not trace.landscape.data.problem.bias:
         changes.insert(0, choice("Learn the bias", bias=True))
     if trace.landscape.data.penalty:
-        changes.insert(0, setting("Remove the penalty", l1=0.0, l2=0.0))
+        changes.insert(0, NO_PENALTY)
     yield from _with_help(trace, *changes, *(both(change, use_penalty(0.01)) for change in changes))
 
 
@@ -213,14 +196,12 @@ def _constant_feature(trace: Trace) -> Candidates:
     varying = {i for term in design.terms for i in term.inputs}
     kept = tuple(column.name for i, column in enumerate(design.inputs) if i in varying)
     if kept and all(not varying & set(term.inputs) for term in design.constants):
-        yield replace(
-            setting("Remove from the features", features=kept), promise="The fit stays the same."
-        )
+        remove = setting("Remove from the features", features=kept)
+        yield replace(remove, promise="The fit stays the same.")
 
 
 def _rows_skipped(trace: Trace) -> Candidates:
     design, problem = trace.landscape.data.design, trace.landscape.data.problem
-
     if problem.rows:  # then mending the gaps would not add any
         return
 

@@ -18,8 +18,8 @@ from gdviz.engine.analysis.findings.checks import MIN_UNDER_WAY, diagnose
 from gdviz.engine.analysis.findings.finding import OF_THE_PROBLEM, Finding, Remedy
 from gdviz.engine.analysis.findings.forecast import iterations_needed
 from gdviz.engine.analysis.findings.network_trials import network_remedy
-from gdviz.engine.analysis.findings.of_fit import quality_words
 from gdviz.engine.analysis.findings.progress import share_left
+from gdviz.engine.analysis.findings.quality import quality_words
 from gdviz.engine.analysis.findings.remedies import CANDIDATES
 from gdviz.engine.analysis.metrics import metrics
 from gdviz.engine.experiment.experiment import Experiment
@@ -29,7 +29,8 @@ from gdviz.engine.runs.recording import descend
 from gdviz.engine.runs.trace import Trace
 
 MAX_ITERATIONS, MAX_WORK = 5000, 2e9  # of one trial
-SLOW_WORK, FEW = 1e6, 3  # of one iteration; candidates that are then tried
+SLOW_WORK = 1e6  # of one iteration, from which only FEW candidates are tried
+FEW = 3
 SAMPLE = 5000  # rows, for a problem whose iterations take more than SAMPLED_WORK
 SAMPLED_WORK = 3e6
 
@@ -73,7 +74,7 @@ class _Trials:
             remedy = network_remedy(finding.code, self._trace, self._run_with, bool(self._sample))
             return replace(finding, remedy=remedy)
         if finding.code != "rows-skipped":
-            return replace(finding, remedy=self.remedy_for(finding.code))
+            return replace(finding, remedy=self._remedy_for(finding.code))
         offers = filter(self._can_run, CANDIDATES[finding.code](self._trace))
         return replace(finding, remedy=next(offers, None), alternative=next(offers, None))
 
@@ -84,17 +85,14 @@ class _Trials:
         """The rows that it brings back may hold a third class, for one."""
         with suppress(InputError):
             changed = candidate.apply(self._experiment).current
-            design_for(
-                self._sample or self._trace.landscape.data.design.table,
-                changed.problem,
-                changed.seed,
-            )
+            table = self._sample or self._trace.landscape.data.design.table
+            design_for(table, changed.problem, changed.seed)
             return True
         return False
 
-    def remedy_for(self, code: str) -> Remedy | None:
+    def _remedy_for(self, code: str) -> Remedy | None:
         """The first candidate that leaves a healthy run, or else the first that ends this fault."""
-        partial_cure = None
+        second_best = None
         for candidate in self._candidates(code):
             if candidate.promise:
                 return candidate
@@ -109,8 +107,8 @@ class _Trials:
                 if trial.decided and not left:
                     self._offered.append(candidate)
                     return tried
-                partial_cure = partial_cure or tried
-        return partial_cure
+                second_best = second_best or tried
+        return second_best
 
     def _candidates(self, code: str) -> Iterator[Remedy]:
         """Where trials are slow: what has mended another finding, and only the first few others."""
@@ -151,9 +149,9 @@ class _Trials:
     def _promise(self, candidate: Remedy, trial: Trial, code: str) -> str:
         trace, old, new = trial.trace, self._trace.plan.segment, trial.trace.plan.segment
         means = []
-        if new.lr != old.lr and "α =" not in candidate.label and not new.uses_curvature:
+        if new.lr != old.lr and "lr" not in candidate.states and not new.uses_curvature:
             means.append("an automatic α" if self._sample else f"α = {printed(new.lr)}")
-        if old.batch_size and not new.batch_size and "rows" not in candidate.label:
+        if old.batch_size and not new.batch_size and "batch_size" not in candidate.states:
             means.append("all the rows in each step")
         if trial.converges_at is None:
             verb = "ends at" if trace.status else "reaches"
