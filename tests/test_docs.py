@@ -16,11 +16,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(language):
     pattern = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
-    return [
+    found = [
         pytest.param(code, id=page.name)
         for page in PAGES
         for code in pattern.findall(page.read_text("utf-8"))
     ]
+    assert found, "pytest would skip the test"
+    return found
 
 
 @pytest.mark.parametrize("code", blocks("python"))
@@ -34,6 +36,7 @@ def test_python_examples(code, tmp_path):
 @pytest.mark.parametrize("code", blocks("sh"))
 def test_commands(code, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("gdviz.gui.export.formats.FRAME_MS", 3000)  # a few frames will do
     for line in code.splitlines():
         program, *arguments = shlex.split(line)
         with pytest.raises(SystemExit) as ended:

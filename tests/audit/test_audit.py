@@ -5,10 +5,13 @@ from tests.audit.cases import experiment_for
 from tests.audit.judge import audit, facts_of
 from tests.audit.sentences import untrue
 
+REFUSED = set()  # their settings do not go together
 
-@pytest.mark.parametrize("seed", range(40, 100))
+
+@pytest.mark.parametrize("seed", sorted(set(range(40, 100)) - REFUSED))
 def test_a_random_run_is_described_truly_and_never_made_worse(seed):
-    assert audit(seed).faults == []
+    report = audit(seed)
+    assert report.faults == [] and report.counts["statuses"] == 1
 
 
 def test_the_audit_sees_a_wrong_number_and_an_unknown_one():

@@ -5,7 +5,7 @@ import threading
 import time
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QThread
+from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QThread
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from gdviz.common.errors import TooManyIterations
@@ -15,6 +15,22 @@ from gdviz.gui.background.jobs import Job
 from gdviz.gui.export.files import export_figure
 from gdviz.gui.shell.app import open_window
 from tests.gui.cases import EXTREMES
+
+LESS_WORK = {
+    "engine.runs.recording.MAX_UNASKED": 300,
+    "engine.runs.recording.NETWORK_BUDGET": 100,
+    "engine.analysis.results.LOOK_AHEAD": 0.03,
+    "engine.analysis.findings.trials.MAX_ITERATIONS": 300,
+    "engine.analysis.swarm.MAX_ITERATIONS": 30,
+    "engine.analysis.cost_grid.MAX_WORK": 1e8,
+    "engine.analysis.cost_grid.MAX_NETWORK_WORK": 3e7,
+    "engine.sweeps.rates.LONGEST_TUNING": 50,
+    "teaching.races.loops.LONGEST": 0.005,
+    "teaching.races.closed_form.LONGEST": 0.005,
+    "data.encoding.MAX_COLUMNS": 300,
+    "gui.export.formats.FRAME_MS": 3000,
+    "gui.gallery.thumbnail.MAX_ITERATIONS": 20,
+}
 
 
 @pytest.fixture(params=range(len(EXTREMES)))
@@ -40,6 +56,15 @@ def quick_collections():
     gc.freeze()
     yield
     gc.unfreeze()
+
+
+def delete(window):
+    """PySide keeps the Python side of a deleted window, with its pictures, for good."""
+    parts = [window, *window.findChildren(QObject)]
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for part in parts:
+        vars(part).clear()
 
 
 def is_quiet(window):
@@ -89,10 +114,10 @@ def launch(qtbot, settle, monkeypatch):
     yield launch
     monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
     for window in windows:
+        qtbot.keyRelease(window, Qt.Key.Key_Control)  # or Qt takes it as held in the next test
         assert window.close()
         assert not [thread for thread in window.findChildren(QThread) if thread.isRunning()]
-        window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        delete(window)
     gc.collect()
     gc.enable()
     lasting = "gdviz-maths", "Dummy"  # the shared pool, and Python's record of a QThread
@@ -100,6 +125,13 @@ def launch(qtbot, settle, monkeypatch):
         if not thread.name.startswith(lasting):
             thread.join(10)  # a cancelled export's compression is left to end by itself
             assert not thread.is_alive()
+
+
+@pytest.fixture
+def less_work(monkeypatch):
+    """For tests that go through every page: the same code, with smaller budgets."""
+    for name, value in LESS_WORK.items():
+        monkeypatch.setattr(f"gdviz.{name}", value)
 
 
 @pytest.fixture

@@ -120,16 +120,18 @@ def test_typing_three_rates_races_them_and_the_verdict_ranks_them(window, qtbot,
     assert len(settle(window).experiment.runs) == 1
 
 
-@pytest.mark.parametrize("name", [name for name in PRESETS if not PRESETS[name].needs_network])
 @pytest.mark.parametrize("example", ["homes", "six-points"])
-def test_each_comparison_is_one_command(launch, settle, example, name):
+def test_each_comparison_is_one_command(less_work, launch, settle, example):
     window = launch(example=example, iterations=60)
-    window.commands[f"compare_{name}"].trigger()
-    state = settle(window)
-    assert state.message is None and "Compared" in window.notice.text.text()
-    values = {state.experiment.for_run(run).value(name) for run in state.experiment.runs}
-    assert len(values) == len(set(titles(state.experiment))) == len(state.experiment.runs) > 1
-    assert state.side_by_side == (name in ("scale", "degree", "l2", "loss"))
+    for name in (name for name in PRESETS if not PRESETS[name].needs_network):
+        window.commands[f"compare_{name}"].trigger()
+        state = settle(window)
+        assert state.message is None and "Compared" in window.notice.text.text(), name
+        values = {state.experiment.for_run(run).value(name) for run in state.experiment.runs}
+        assert len(values) == len(set(titles(state.experiment))) == len(state.experiment.runs) > 1
+        assert state.side_by_side == (name in ("scale", "degree", "l2", "loss"))
+        window.commands["undo"].trigger()
+        assert len(settle(window).experiment.runs) == 1
 
 
 def test_side_by_side_each_run_has_its_own_pictures_on_one_clock(window, settle, qtbot, pixel):
@@ -160,14 +162,15 @@ def test_the_verdict_on_degrees_goes_by_the_validation_rows(launch, settle):
     assert "“degree 2” predicts the validation rows best" in window.notice.text.text()
 
 
-@pytest.mark.parametrize(("counting", "places"), [("epochs", [8, 2, 0.2]), ("rows", [320, 80, 8])])
-def test_the_timeline_counts_epochs_or_rows(launch, settle, counting, places):
+def test_the_timeline_counts_epochs_or_rows(less_work, launch, settle):
     window = launch(example="homes", iterations=60)
     window.commands["compare_batch_size"].trigger()
-    window.store.view(counting=counting, spread_start=False)
-    plans, clock = [one.plan for one in settle(window).results.traces], window.page("cost").clock
-    assert [clock.place(plan, 8) for plan in plans] == pytest.approx(places)
-    assert [*map(clock.iterations_at, plans, places)] == pytest.approx([8] * 3)
+    plans = [one.plan for one in settle(window).results.traces]
+    for counting, places in (("epochs", [8, 2, 0.2]), ("rows", [320, 80, 8])):
+        window.store.view(counting=counting, spread_start=False)
+        clock = window.page("cost").clock
+        assert [clock.place(plan, 8) for plan in plans] == pytest.approx(places)
+        assert [*map(clock.iterations_at, plans, places)] == pytest.approx([8] * 3)
 
 
 def test_the_table_of_runs_shows_each_line_and_the_settings_that_differ(window, settle):

@@ -19,16 +19,15 @@ from gdviz.engine.experiment.opening import open_experiment
 from gdviz.engine.export.formats import write_numbers
 from gdviz.engine.export.script.program import script_for
 from gdviz.gui.export.figure import PAGES
-from gdviz.gui.layout.pages import GROUPS
 from gdviz.gui.panels.step.drawing import formula_box
 from gdviz.gui.panels.step.formulas import formulas
 from gdviz.gui.panels.step.matrices import Cell, Matrices
 from gdviz.gui.panels.step.spelling import spell
 from gdviz.maths.by_hand import forms_for, parameters_for
-from gdviz.maths.losses import LOSSES
 from gdviz.maths.models import MODELS, Task
 from gdviz.maths.optimizers import OPTIMIZERS
 from gdviz.teaching.notation import NOTATIONS, Style
+from tests.gui.cases import EVERY_LOSS, EVERY_PAGE, named
 
 RANDOM = np.random.default_rng(4)
 X = RANDOM.normal([3, -1], [2, 0.5], (60, 2)).round(2)
@@ -39,11 +38,7 @@ TARGETS = {
     Task.MANY_CLASSES: np.digitize(SIGNAL, [2, 3.5]),
 }
 PENALTIES = {"plain": {}, "l2": {"l2": 2}, "l1 and l2": {"l1": 5, "l2": 1}}
-EVERY_LOSS = [{"model": model, "loss": name} for model in LOSSES for name in LOSSES[model]]
-
-
-def named(options):
-    return " ".join(map(str, options.values()))
+STEERED = {"contour", "sweep", "step", "result"}  # the pages that ask which optimizer it is
 
 
 def data(options):
@@ -183,12 +178,14 @@ def test_every_entry_of_the_matrices_can_be_checked_from_four_digits(qapp, optio
     for t in (2, 37):
         step, style = Step(trace, t), Style(NOTATIONS[notation])
         matrices = Matrices(step, style, dict.fromkeys(axes, 0), dict.fromkeys(axes, 5))
-        for key in matrices.all.keys() - {"X", "Y", "w", "b"}:
-            for cell in matrices.on_show(Cell(key)):
-                line = spell(matrices, cell).formula
-                assert worked(line.result) == pytest.approx(matrices.value(cell), rel=6e-4)
-                assert worked(line.working) == pytest.approx(worked(line.result), rel=0.02), line
-                assert formula_box(line, 16).width > 0
+        computed = matrices.all.keys() - {"X", "Y", "w", "b"}
+        cells = [cell for key in computed for cell in matrices.on_show(Cell(key))]
+        assert len(cells) > 10
+        for cell in cells:
+            line = spell(matrices, cell).formula
+            assert worked(line.result) == pytest.approx(matrices.value(cell), rel=6e-4)
+            assert worked(line.working) == pytest.approx(worked(line.result), rel=0.02), line
+            assert formula_box(line, 16).width > 0
 
 
 @every_combination
@@ -208,11 +205,13 @@ def test_the_script_prints_the_same_digits(options):
     + [{"model": "softmax", "optimizer": optimizer} for optimizer in OPTIMIZERS],
     ids=named,
 )
-def test_every_view_paints_and_every_way_in_agrees(launch, settle, draw, tmp_path, capsys, options):
+def test_every_view_paints_and_every_way_in_agrees(
+    less_work, launch, settle, draw, tmp_path, capsys, options
+):
     window, expected = launch(*data(options), iterations=20, **options), fit(options, iterations=20)
     window.player.seek(7)
-    for page in (page for pages in GROUPS.values() for page in pages):
-        if not page.applies(window.store.state):
+    for page in EVERY_PAGE:
+        if not (page.applies(window.store.state) and ("loss" in options or page.name in STEERED)):
             continue
         window.store.show_page(page.name)
         state = settle(window)

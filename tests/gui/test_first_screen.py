@@ -18,7 +18,7 @@ Key = Qt.Key
 
 
 @pytest.fixture
-def laptop(launch, settle):
+def laptop(less_work, launch, settle):
     def laptop(*args, **options):
         window = launch(*args, **options)
         window.resize(1366, 700)
@@ -144,7 +144,7 @@ def test_the_cost_curve_is_the_timeline_and_gives_the_first_steps_room(laptop, q
     assert window.store.state.t == 30 and spot.x() > cost.width() / 3
 
 
-def test_the_drawer_opens_closes_and_is_remembered(launch, settle):
+def test_the_drawer_opens_closes_and_is_remembered(less_work, launch, settle):
     window = launch(example="homes")
     drawer, closed = window.workspace.drawer, window.workspace.drawer.height()
     for name in ("weights", "result"):
@@ -219,6 +219,7 @@ def test_an_axis_has_one_number_style(seed):
         size, log = 10 ** rng.uniform(-12, 12), rng.random() < 0.5
         ends = np.sort(rng.normal(size=2)) * (6 if log else size)
         ticks = Scale(log=log).ticks(ends, 8)
+        assert ticks, ends
         labels = [text for _, text in ticks if text != "0"]
         assert len({bool(re.search("[⁰¹²³⁴⁵⁶⁷⁸⁹]", text)) for text in labels}) <= 1, labels
         decimals = {len(text.split()[0].partition(".")[2]) for text in labels}

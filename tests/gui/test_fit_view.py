@@ -24,7 +24,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def enlarged(qtbot, settle):
+def enlarged(less_work, qtbot, settle):
     """The state at the end of the run, once the view fills the window."""
 
     def enlarge(window):
@@ -164,15 +164,15 @@ def test_each_run_is_drawn_with_its_own_degree(launch, enlarged):
 
 
 @pytest.mark.parametrize("columns", [[2], [2, 3], [0, 1, 2, 3]])
-@pytest.mark.parametrize("lr", [0.5, 1e200])
-def test_every_phase_paints_and_exports(columns, lr, launch, settle, draw):
-    window = launch(
-        X[:, columns], Y, model="softmax", lr=lr, l2=1, batch_size=8, validation=0.2, iterations=20
-    )
-    for phase in range(4):
-        window.store.set(cursor=7 * phase, phase=phase)
-        settle(window)
-    assert draw(window, "fit.svg", "fit").stat().st_size > 2000
+def test_every_phase_paints_and_exports(columns, less_work, launch, settle, draw):
+    options = {"model": "softmax", "l2": 1, "batch_size": 8, "validation": 0.2, "iterations": 20}
+    window = launch(X[:, columns], Y, **options)
+    for lr in (0.5, 1e200):
+        window.store.edit(lambda e, lr=lr: e.with_method(lr=lr))
+        for phase in range(4):
+            window.store.set(cursor=7 * phase, phase=phase)
+            settle(window)
+        assert draw(window, "fit.svg", "fit").stat().st_size > 2000
 
 
 def test_points_of_many_classes_can_be_added_and_deleted(fitted, qtbot, settle, pixel):

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from gdviz.engine.analysis.presets import PRESETS
 from gdviz.engine.experiment.viewing import END
 from gdviz.engine.runs import checkpoints
 from gdviz.engine.runs.recording import finish
 
 
-@pytest.mark.parametrize("name", ["init_seed", "hidden", "activation"])
-def test_networks_have_their_own_comparisons(launch, settle, name):
+@pytest.mark.parametrize("name", [name for name in PRESETS if PRESETS[name].needs_network])
+def test_networks_have_their_own_comparisons(less_work, launch, settle, name):
     window = launch(example="xor", iterations=40)
     window.store.show_page("contour")
     window.commands[f"compare_{name}"].trigger()

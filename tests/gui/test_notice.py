@@ -25,7 +25,7 @@ def test_a_narrow_window_shows_the_whole_finding(launch, settle):
     window.resize(900, 700)
     settle(window)
     text = window.findChild(Notice).text
-    assert text.heightForWidth(text.width()) <= text.height()
+    assert 2 * text.fontMetrics().height() <= text.heightForWidth(text.width()) <= text.height()
 
 
 def test_the_verdict_names_the_iteration_of_arrival_and_not_the_last(launch):

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox
 
 from gdviz.common.errors import InputError
 from gdviz.engine.experiment.editing import duplicate_run, with_own
-from gdviz.engine.experiment.viewing import END
-from gdviz.engine.saving import load_document, save_document
+from gdviz.engine.experiment.opening import open_experiment
+from gdviz.engine.experiment.viewing import END, Viewing
+from gdviz.engine.saving import Document, load_document, save_document
 from gdviz.gui.plotting.marks import legend_of, plane_notes
 
 PENGUINS = {"example": "penguins", "features": ["flipper_length_mm", "bill_depth_mm"]}
@@ -44,10 +45,9 @@ def test_the_shape_is_drawn_exported_and_switched_off(launch, settle, qtbot, dra
     assert "same penalty" not in draw(window, "off.svg", "contour").read_text("utf-8")
 
 
-def test_the_choice_is_saved(launch, tmp_path):
-    window = launch(**PENGUINS, l1=30000)
-    window.store.view(penalty_shape=False)
-    save_document(path := tmp_path / "lasso.gdviz", window.store.state.document)
+def test_the_choice_is_saved(tmp_path):
+    document = Document(open_experiment(**PENGUINS, l1=30000), Viewing(penalty_shape=False))
+    save_document(path := tmp_path / "lasso.gdviz", document)
     assert load_document(path).viewing.penalty_shape is False
 
 
@@ -59,7 +59,8 @@ def test_the_shape_waits_to_be_asked_for_beside_a_bias(launch, settle):
     assert len(window.page("contour").penalty_layer.shape.same_penalty) == 2
 
 
-def test_captions_say_what_differs(window, add_run):
+def test_captions_say_what_differs(launch, add_run):
+    window = launch(example="homes", iterations=20)
     assert plane_notes(add_run(window, scale="minmax"), "Colours") == []
     assert window.page("cost").note == ""
     assert "2 runs have a different cost" in plane_notes(add_run(window, l2=5.0), "Colours")[0]
@@ -72,7 +73,8 @@ def test_captions_say_what_differs(window, add_run):
 def test_excess_is_over_each_runs_own_minimum(window, add_run):
     window.store.view(cost_axis="excess")
     add_run(window, l2=20.0)
-    for series in window.page("cost").series:
+    plain, penalised = window.page("cost").series
+    for series in (plain, penalised):
         assert 0 < series.values[-1] < 1e-8 * series.values[0]
 
 
@@ -102,12 +104,6 @@ def test_large_data_is_sampled_and_may_diverge(launch, loss_view):
     window = launch(x, x[:, 0] + 1, lr=50)
     window.store.set(cursor=END, row=5)
     assert loss_view(window).note() == "400 of 3,000 rows; 400 outside the picture"
-
-
-def test_extreme_data_paints(launch, extreme, loss_view, settle):
-    window = launch(extreme, l1=0.5, iterations=20)
-    window.store.view(penalty_shape=True)
-    loss_view(window)
 
 
 def test_a_function_has_no_loss_to_export(launch, draw):

@@ -8,6 +8,7 @@ from gdviz.engine.experiment.editing import with_choices, with_source, without_o
 from gdviz.engine.experiment.experiment import EarlierMethod, Method, Run
 from gdviz.engine.experiment.opening import open_experiment
 
+pytestmark = pytest.mark.usefixtures("less_work")
 RUNS = (
     Run(Method(lr=0.01)),
     Run(Method(lr=0.1)),

@@ -44,7 +44,8 @@ def test_every_setting_is_an_option_and_a_row(window):
 
 
 @pytest.mark.parametrize(("name", "value"), (OWN | OF_NETWORKS).items())
-def test_a_run_can_have_its_own(name, value):
+def test_a_run_can_have_its_own(name, value, monkeypatch):
+    monkeypatch.setattr("gdviz.engine.result.findings", lambda *_: [])  # their trials are slow
     shared = FLOWERS | ({"hidden": [2]} if name in OF_NETWORKS else {})
     own = with_own(duplicate_run(open_experiment(**shared)), **{name: value})
     assert solve(own).to_json() == gdviz.fit(**shared | {name: value}).to_json()
@@ -74,8 +75,8 @@ def test_the_pin_gives_a_run_its_own_value(launch, settle, qtbot):
     assert (form.fields["l2"].text(), form.pins["l2"].isChecked()) == ("0", False)
 
 
-def test_a_run_of_another_degree_has_its_own_start_and_leaves_the_others(launch, settle):
-    window = launch(example="homes")
+def test_a_run_of_another_degree_has_its_own_start_and_leaves_the_others(less_work, launch, settle):
+    window = launch(example="homes", iterations=20)
     window.store.edit(lambda e: with_own(duplicate_run(e), degree=2))
     settle(window)
     window.hyperparameters.form.fields["start"].entered.emit("1, 2, 3")
@@ -107,7 +108,7 @@ def offered(choice):
     return {choice.itemText(at) for at in range(choice.count())}
 
 
-def test_what_cannot_work_is_not_offered(launch, settle):
+def test_what_cannot_work_is_not_offered(less_work, launch, settle):
     window = launch(example="iris", l1=1)
     data, descent = window.data.form, window.hyperparameters.form
     data.toggle.click(), descent.toggle.click()

@@ -34,11 +34,12 @@ def calls(monkeypatch):
     return watch
 
 
-@pytest.mark.parametrize("view", ["slope", "contour", "surface"])
-def test_the_first_hops_are_numbered(launch, draw, calls, view):
+def test_the_first_hops_are_numbered(launch, draw, calls):
     window, tags = launch(example="two-points", lr=0.8, iterations=10), calls("tag")
-    draw(window, "hops.png", view)
-    assert {text for _, text, *_ in tags} == set("01234")
+    for view in ("slope", "contour", "surface"):
+        tags.clear()
+        draw(window, "hops.png", view)
+        assert {text for _, text, *_ in tags} == set("01234"), view
 
 
 def test_the_hops_land_on_the_slopes_parabola(launch, settle):
@@ -98,7 +99,9 @@ def test_one_parameter_has_a_parabola_whose_start_can_be_dragged(
     assert window.page("contour").isVisible()
 
 
-def test_the_plane_holds_still_while_the_rate_is_dragged_and_the_run_plays(launch, settle, qtbot):
+def test_the_plane_holds_still_while_the_rate_is_dragged_and_the_run_plays(
+    less_work, launch, settle, qtbot
+):
     window = launch(example="breast-cancer", iterations=3000)
     window.store.set(cursor=END)
     settle(window)
@@ -111,13 +114,14 @@ def test_the_plane_holds_still_while_the_rate_is_dragged_and_the_run_plays(launc
     store.drag(False)
     settle(window)
     store.set(cursor=0)
+    store.view(speed=60)
     window.player.play(True)
     qtbot.waitUntil(lambda: store.state.t > 5)
     assert plane.kind == "path" and contour.plane is plane
     np.testing.assert_array_equal(contour.view.corners, corners)
 
 
-def test_a_start_dropped_on_a_mixed_plane_stays_under_the_pointer(launch, settle, qtbot):
+def test_a_start_dropped_on_a_mixed_plane_stays_under_the_pointer(less_work, launch, settle, qtbot):
     window = launch(example="breast-cancer", iterations=3000)
     window.store.set(cursor=END)
     settle(window)

@@ -1,0 +1,1 @@
+"""A user who does everything that the window offers, in any order."""
