@@ -29,9 +29,9 @@ EACH_WINDOW, BETWEEN_CHECKS = 200, 20
 
 
 @pytest.fixture
-def user_with(launch, qtbot, tmp_path, monkeypatch, less_work):
+def user_with(launch, qtbot, settle, tmp_path, monkeypatch, less_work):
     def user_with(seed, **options):
-        user = User(launch(**options), qtbot, tmp_path / "files", seed)
+        user = User(launch(**options), qtbot, settle, tmp_path / "files", seed)
         user.answer_dialogs(monkeypatch)
         return user
 
@@ -44,7 +44,7 @@ def check(window, settle):
     state = settle(window)
     assert not state.dragging
     texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
-    assert not [text for text in texts if re.search(r"\b(nan|inf|None)\b", text)]
+    assert not [text for text in texts if re.search(r"\b(nan|inf|None(?! of))\b", text)]
     whole = window.store.curtain.whole
     if whole.trace.status and whole.trace.seconds < 0.05:
         fresh = solve(state.experiment)

@@ -1,5 +1,8 @@
 """Ways into the states that chance alone would seldom reach."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
 from gdviz.common.errors import InputError
 from gdviz.data.generators import SHAPES, generate
 from gdviz.engine.experiment.editing import with_source
@@ -73,6 +76,35 @@ def lesson(user):
     at = user.random.randrange(len(chosen.steps))
     user.say((path.name, at))
     user.window.teaching.open(path, at)
+    user.qtbot.waitUntil(lambda: not user.store.state.task, timeout=30_000)
+    bar = user.window.lesson
+    user.attend_to(bar, user.window.page("contour"), bar.asking, bar.asking)
+
+
+def edited_weight(user):
+    """It opens the pop-up, which then gets the next moves."""
+    if not user.can("page", "network"):
+        network(user)
+    user.qtbot.waitUntil(lambda: user.store.state.settled, timeout=30_000)
+    user.store.show_page("network")
+    user.window.player.seek(user.pick([0, 1, 5]))
+    if user.can("page", "network") and (view := user.window.page("network")).isVisible():
+        view.setFocus()
+        for key in (user.pick([Qt.Key.Key_Right, Qt.Key.Key_Down]), Qt.Key.Key_Return):
+            user.qtbot.keyClick(view, key)
+
+
+def export(user):
+    """Where it is not waited for, the next moves may cancel it."""
+    user.do("command", "export")
+    dialog = QApplication.activeModalWidget()
+    for choice in (dialog.format, dialog.view):
+        user.hands.choose(choice)
+    user.say((dialog.format.value, dialog.view.value))
+    dialog.size_field.setText("320x200")
+    dialog.accept()
+    if user.random.random() < 0.7:
+        user.settle(user.window)
 
 
 def own_history(user):
@@ -97,7 +129,9 @@ WEIGHTS = {
     one_parameter: 1,
     images: 1,
     data_file: 3,
-    lesson: 6,
+    lesson: 8,
+    edited_weight: 4,
+    export: 8,
     own_history: 2,
     own_program: 0.3,
 }

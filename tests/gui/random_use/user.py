@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, QMessageBox
+from shiboken6 import isValid
 
 from gdviz.common import kinds
 from gdviz.engine.experiment.comparisons import compared
@@ -22,12 +23,13 @@ LEFT_OUT = {("command", "quit"): "Every test ends by closing its window."}
 class User:
     """Prints each move, so that a failed test shows the way there."""
 
-    def __init__(self, window, qtbot, folder, seed):
+    def __init__(self, window, qtbot, settle, folder, seed):
         self.window, self.store, self.qtbot, self.folder = window, window.store, qtbot, folder
+        self.settle = settle
         self.random = random.Random(seed)
         self.pick, self.hands = self.random.choice, Hands(qtbot, self.random)
         self.agreeable = False  # then no question is answered with Cancel
-        self._used = Counter()
+        self._used, self._next = Counter(), []
         folder.mkdir()
         for name, text in situations.FILES.items():
             (folder / name).write_text(text)
@@ -35,6 +37,10 @@ class User:
     def say(self, what):
         print(f"  {what}")
         return what
+
+    def attend_to(self, *surfaces):
+        """The next moves go to these, one each."""
+        self._next = list(surfaces)
 
     def entries(self, kind):
         names = {
@@ -58,6 +64,8 @@ class User:
             self.window.commands[name].trigger()
         elif kind == "page":
             self.store.show_page(name)
+            page = self.window.page(name)
+            self.attend_to(page, page, *getattr(page, "tools", ()))
         else:
             self._set(name)
 
@@ -69,17 +77,22 @@ class User:
                 surface.close()
             else:
                 self._work_a_control(surface)
+        elif self._next:
+            if isValid(surface := self._next.pop()):
+                self._work_a_control(surface)
         else:
             moves = {
-                "control": 14,
+                "control": 10,
                 "command": 7,
-                "page": 3,
+                "page": 4,
                 "setting": 3,
-                "situation": 2,
+                "situation": 4,
                 "wait": 1,
             }
             self._move(self._weighted(moves))
         QApplication.processEvents()
+        if not (QApplication.activeWindow() or QApplication.activePopupWidget()):
+            self.window.activateWindow()  # as a window manager does when a dialog has gone
 
     def _move(self, kind):
         if kind == "control":
