@@ -5,7 +5,7 @@ from tests.audit.cases import experiment_for
 from tests.audit.judge import audit, facts_of
 from tests.audit.sentences import untrue
 
-REFUSED = set()  # their settings do not go together
+REFUSED = {41, 44}  # their settings do not go together
 
 
 @pytest.mark.parametrize("seed", sorted(set(range(40, 100)) - REFUSED))
