@@ -263,6 +263,12 @@ def _(facts):
     return facts.oracle.separated_rows == facts.oracle.m
 
 
+@phrase("@ alone gives the answer")
+def _(facts, name):
+    values = facts.oracle.raw[:, facts.result.features.index(name)]
+    return np.count_nonzero(np.diff(facts.oracle.y[values.argsort()])) == 1
+
+
 @phrase("In # of # rows")
 def _(facts, some, rows):
     return (some, rows) == (facts.oracle.separated_rows, facts.oracle.m)

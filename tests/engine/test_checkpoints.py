@@ -31,7 +31,7 @@ def both(monkeypatch):
         monkeypatch.setattr(checkpoints, "MAX_FOR_A_RUN", 100)
         monkeypatch.setattr(checkpoints, "MAX_RECENT", 0)
         thinned = finish(plan)
-        assert thinned.thinned and not whole.thinned
+        assert thinned.checkpointed and not whole.checkpointed
         return whole, thinned
 
     return run

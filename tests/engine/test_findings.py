@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -252,3 +254,19 @@ def test_classes_that_come_apart_late_are_named_too():
     x = np.array([0, 1, 2, 3, 3.1, 4, 5, 6, 50, 51, 52, 53])
     message = first("separable", x, list("aaaabbbbcccc")).message
     assert message.startswith("Boundaries split every class from every other")
+
+
+def test_a_feature_that_gives_the_answer_away_is_named():
+    grade, hours = np.random.default_rng(0).uniform(0, 100, (2, 60))
+    table = {"hours": hours, "grade": grade}
+    (leak,) = gdviz.fit(table, grade >= 50, iterations=5).findings
+    (both,) = gdviz.fit(table, grade >= hours, iterations=5).findings
+    assert "“grade” alone gives the answer" in leak.message
+    assert both.code == "separable" and "alone" not in both.message
+
+
+def test_one_unlucky_batch_does_not_hide_the_noise_floor():
+    trace = gdviz.fit(example="homes", batch_size=4, lr=0.2, iterations=2000).trace
+    costs = trace.costs.copy()
+    costs[1000] *= 50
+    assert [one.code for one in diagnose(replace(trace, costs=costs))] == ["noise-floor"]

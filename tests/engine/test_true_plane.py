@@ -5,9 +5,9 @@ import pytest
 
 import gdviz
 from gdviz.data.generators import generate
-from gdviz.engine.analysis.course import hops, last_drawn
 from gdviz.engine.analysis.downhill import at_minimum, downhill
 from gdviz.engine.analysis.framing import first_view
+from gdviz.engine.analysis.landmarks import hops, last_drawn
 from gdviz.engine.analysis.plane import drawn, plane_for
 from gdviz.engine.analysis.swarm import flow
 from gdviz.engine.experiment.viewing import Viewing

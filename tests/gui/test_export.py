@@ -17,6 +17,7 @@ from gdviz.engine.export.formats import finished_results
 from gdviz.engine.saving import load_document
 from gdviz.gui.export import dialog as exporting
 from gdviz.gui.export.figure import PAGES, Figure, views_in
+from gdviz.gui.export.files import export_figure
 from gdviz.gui.export.formats import FRAME_MS, frame_iterations, pace_of
 from gdviz.gui.plotting.tiles import dark_to_light
 from gdviz.gui.state.state import State
@@ -256,3 +257,15 @@ def test_a_web_page_holds_the_whole_run(window, settle, begin, qtbot, tmp_path):
     with qtbot.waitSignal(begin(tmp_path / "run.html", "cost", "320x200").accepted, timeout=30_000):
         pass
     assert '{"iteration": 1,' in (tmp_path / "run.html").read_text(encoding="utf-8")
+    assert '{"iteration": 2,' in (tmp_path / "run.html").read_text(encoding="utf-8")
+
+
+def test_a_figure_outlives_a_change_to_or_from_side_by_side(launch, settle, qapp, tmp_path):
+    """Results may arrive after the dialog has taken its state."""
+    window = launch(example="homes", iterations=5)
+    for command in ("compare_scale", "only_run"):
+        before = window.store.state
+        window.commands[command].trigger()
+        assert settle(window).side_by_side != before.side_by_side
+        for _ in export_figure(tmp_path / "a.png", before, "window", (320, 200), window.page):
+            qapp.processEvents()

@@ -179,6 +179,12 @@ def test_those_cases_reach_every_page_and_format():
     assert FORMATS.keys() - FIGURES.keys() == {".csv", ".py", SUFFIX}
 
 
+def test_an_equation_whose_terms_overflow_is_shown(less_work, launch):
+    table = for_model(EXTREMES[3], "logistic")
+    window = launch(table, target="y", l1=0.5, scale="none", lr=1e150, iterations=2)
+    assert window.page("fit").headline().text
+
+
 def test_an_optimum_beyond_the_floats_is_named_and_not_drawn(less_work, launch, settle, draw):
     table = {"x": [1e-150, 2e-150, 4e-150], "y": [1e150, -3e150, 2e150]}
     window = launch(table, degree=2, scale="none")

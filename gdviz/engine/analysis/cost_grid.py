@@ -103,12 +103,12 @@ def _of_network(objective: NetworkCost, plane: Plane, corners: Floats) -> Iterat
         with np.errstate(all="ignore"):
             across, up = np.linspace(corners[0], corners[1], side).T
             places = np.dstack(np.meshgrid(across, up)).reshape(-1, 2)
-            flat = replace(plane, sheet=None)
+            flat = replace(plane, bend=None)
             frame = np.vstack([flat.point(np.zeros(2)), plane.basis])
             weights = np.column_stack([np.ones(len(places)), places])
-            if sheet := plane.sheet:
-                frame = np.vstack([frame, sheet.lifts])
-                weights = np.hstack([weights, sheet.shares(places)])
+            if bend := plane.bend:
+                frame = np.vstack([frame, bend.lifts])
+                weights = np.hstack([weights, bend.shares(places)])
             nodes, _ = objective.sketch(frame, weights, most)
             # Interpolated as logarithms, the floor of a steep valley cannot dip below 0.
             logs = np.log(np.where(np.isfinite(nodes), nodes.clip(1e-300), np.nan))

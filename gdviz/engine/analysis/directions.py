@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import is_separable, landmarks
-from gdviz.engine.analysis.levelling import Relief
+from gdviz.engine.analysis.landmarks import is_separable, landmarks
+from gdviz.engine.analysis.levelling import RelativeCost
 from gdviz.engine.runs.trace import Trace
 from gdviz.maths.model_cost import ModelCost
 
@@ -28,11 +28,11 @@ class Metric:
     """Lengths by the Hessian H at the anchor, which is applied but never built."""
 
     @np.errstate(all="ignore")
-    def __init__(self, trace: Trace, relief: Relief) -> None:
-        self._trace, self._cost = trace, relief.sample
-        cost, theta, picks = relief.sample, relief.anchor.theta, landmarks(trace)
+    def __init__(self, trace: Trace, relative: RelativeCost) -> None:
+        self._trace, self._cost = trace, relative.sample
+        cost, theta, picks = relative.sample, relative.anchor.theta, landmarks(trace)
         self._moves = cost.centred(trace.path[picks] - theta)
-        self._weights = _falls(trace.costs[picks] - relief.anchor.cost, relief.anchor.t is None)
+        self._weights = _falls(trace.costs[picks] - relative.anchor.cost, relative.anchor.t is None)
         diagonal, self._outer = cost.loss.curvature(cost.scores(theta), cost.Y)
         # A little is added, as a loss may be straight, or bend the other way, at most rows.
         self._diagonal = np.abs(diagonal) + 1e-2 * cost.loss.max_curvature

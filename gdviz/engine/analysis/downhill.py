@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import MAX_ROWS
+from gdviz.engine.analysis.landmarks import MAX_ROWS
 from gdviz.engine.analysis.plane import Plane
 from gdviz.engine.problems.landscape import TOLERANCE
 from gdviz.engine.runs.trace import Trace

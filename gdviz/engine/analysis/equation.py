@@ -14,12 +14,12 @@ MAX_TERMS = 6
 DIGITS = 3
 
 
-@np.errstate(all="ignore")
 def equations(landscape: DataLandscape, theta: Floats) -> Iterator[str]:
     """The whole equation, then ever shorter forms that keep the terms with the most effect."""
     design, task = landscape.design, landscape.model.task
     own, n = landscape.scaler.unscaled(theta), len(design.features)
-    by_effect = np.argsort(-np.abs(own[:n]) * design.stats.deviation, kind="stable")
+    with np.errstate(all="ignore"):
+        by_effect = np.argsort(-np.abs(own[:n]) * design.stats.deviation, kind="stable")
     times = "·" if any(re.match(r"x(?![a-z])", name) for name in design.features[:99]) else "×"
     for count in range(min(n, MAX_TERMS), 0, -1) or [0]:
         kept = np.sort(by_effect[:count])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import anchor_of, hops, landmarks, opening
+from gdviz.engine.analysis.landmarks import anchor_of, hops, landmarks, opening
 from gdviz.engine.analysis.penalty_shape import lowest_place, on_two_weights, radii
 from gdviz.engine.analysis.plane import Plane, drawn
 from gdviz.engine.runs.trace import Trace

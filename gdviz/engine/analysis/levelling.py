@@ -8,7 +8,7 @@ plane has its cost. On a convex cost there is one such place, and a falling cost
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import MAX_ROWS, Anchor
+from gdviz.engine.analysis.landmarks import MAX_ROWS, Anchor
 from gdviz.engine.runs.trace import Trace
 
 RINGS = 2.0 ** np.array([-12, -8, -6, -4, -3, -2, -1.5, -1, -0.6, -0.3, -0.1, 0, 0.3, 1, 2, 4, 6])
@@ -19,7 +19,7 @@ MAX_NUMBERS = 2_000_000  # in the rows that give the slope under an L1 penalty
 RAYS = 24  # evenly spread, besides those through the path itself
 
 
-class Relief:
+class RelativeCost:
     """The cost around an anchor, less the anchor's. It is quick, as it samples long data.
 
     A sample has its minimum elsewhere, so it is tilted to have the true slope at the anchor.
@@ -60,36 +60,36 @@ class Levelling:
 
     @np.errstate(all="ignore")
     def __init__(
-        self, relief: Relief, basis: Floats, sizes: Floats, path: Floats, *, exact: bool
+        self, relative: RelativeCost, basis: Floats, sizes: Floats, path: Floats, *, exact: bool
     ) -> None:
         """`sizes` make the isolines roughly round. The table is most exact along `path`.
 
         A noisy path takes long steps that hardly change its cost. For those, `exact` checks each
         place against the cost itself, where that is quick.
         """
-        self.relief, self.sizes = relief, sizes
+        self.relative, self.sizes = relative, sizes
         basis, path = basis / sizes[:, None], path * sizes
         self._basis = basis
-        self._checks = CHECKS if exact and relief.sample.sketch_work < MAX_CHECKED_WORK else 0
+        self._checks = CHECKS if exact and relative.sample.sketch_work < MAX_CHECKED_WORK else 0
         reach = float(np.hypot(*path[0]) or np.hypot(*path.T).max()) or 1.0
         self._centre: Floats = np.zeros(2)
         self._floor = 0.0
-        if relief.anchor.t is not None:
-            self._centre, self._floor = _lowest(relief, basis, reach)
+        if relative.anchor.t is not None:
+            self._centre, self._floor = _lowest(relative, basis, reach)
             reach = float(np.hypot(*path[0] - self._centre)) or reach
         along = np.unique(_angles(path - self._centre).round(3)).clip(-np.pi, np.pi)
         self._angles = np.union1d(np.linspace(-np.pi, np.pi, RAYS + 1), along)
         ways = np.column_stack([np.cos(self._angles), np.sin(self._angles)])
         nodes = self._centre + ways[:, None] * (reach * RINGS)[:, None]
-        rises = relief.on(basis, nodes.reshape(-1, 2)).reshape(len(ways), -1) - self._floor
+        rises = relative.on(basis, nodes.reshape(-1, 2)).reshape(len(ways), -1) - self._floor
         self._unit = np.median(rises[:, RINGS == 1])
-        noise = 1e-12 * abs(relief.anchor.cost) / self._unit
+        noise = 1e-12 * abs(relative.anchor.cost) / self._unit
         self._radii = np.log(reach) + np.array([_inverse(ray, noise) for ray in rises / self._unit])
 
     @property
     def lowest_cost(self) -> float:
         """No lower one has a place of its own."""
-        return self.relief.anchor.cost + self._floor
+        return self.relative.anchor.cost + self._floor
 
     @np.errstate(all="ignore")
     def slide(self, places: Floats, rises: Floats) -> Floats:
@@ -100,7 +100,9 @@ class Levelling:
         checked = np.isfinite(moved).all(axis=1) & (wanted > LEVELS[0]) & (wanted < LEVELS[-1])
         asked, wanted = wanted[checked], wanted[checked]
         for _ in range(self._checks if checked.any() else 0):
-            found = np.log((self.relief.on(self._basis, moved[checked]) - self._floor) / self._unit)
+            found = np.log(
+                (self.relative.on(self._basis, moved[checked]) - self._floor) / self._unit
+            )
             asked = asked + np.nan_to_num(wanted - found).clip(-1, 1)
             better = self._along(ways[checked], asked)
             moved[checked] = np.where(np.isfinite(better), better, moved[checked])
@@ -143,12 +145,12 @@ def _inverse(rises: Floats, noise: float) -> Floats:
     return np.where(endless | (heights[-1] >= LEVELS), found, np.nan)
 
 
-def _lowest(relief: Relief, basis: Floats, reach: float) -> tuple[Floats, float]:
+def _lowest(relative: RelativeCost, basis: Floats, reach: float) -> tuple[Floats, float]:
     """The lowest place within about `reach` of the anchor, and its rise, on ever finer grids."""
     grid = np.dstack(np.meshgrid(*[np.linspace(-1, 1, 9)] * 2)).reshape(-1, 2)
     centre, floor = np.zeros(2), 0.0
     for side in reach * np.array([0.5, 0.1, 0.02]):
-        rises = np.nan_to_num(relief.on(basis, centre + side * grid), nan=np.inf)
+        rises = np.nan_to_num(relative.on(basis, centre + side * grid), nan=np.inf)
         if rises.min() < floor:
             centre, floor = centre + side * grid[rises.argmin()], float(rises.min())
     return centre, floor

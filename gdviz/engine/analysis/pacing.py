@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import last_drawn
+from gdviz.engine.analysis.landmarks import last_drawn
 from gdviz.engine.runs.trace import Trace
 
 WHOLE = 10.0  # seconds
@@ -37,7 +37,7 @@ class Pace:
         seconds = np.append(0, _shared_out(shares, SLOWEST * np.diff(knots)).cumsum())
         if last > knots[-1]:
             knots, seconds = np.append(knots, last), np.append(seconds, seconds[-1] + OUT_OF_SIGHT)
-        gappy = tuple(one for one in traces if one.thinned or one.measured is not None)
+        gappy = tuple(one for one in traces if one.checkpointed or one.measured is not None)
         return cls(knots.astype(float), seconds, gappy)
 
     def time_of(self, iteration: float) -> float:

@@ -7,8 +7,10 @@ import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
 from gdviz.common.numbers import show
+from gdviz.engine.analysis.bent_plane import Bend, Paths
 from gdviz.engine.analysis.comparing import same_cost, same_landscape
-from gdviz.engine.analysis.course import (
+from gdviz.engine.analysis.directions import DECADES, Axes, Metric, units
+from gdviz.engine.analysis.landmarks import (
     MAX_ROWS,
     Anchor,
     anchor_of,
@@ -16,9 +18,7 @@ from gdviz.engine.analysis.course import (
     landmarks,
     wavers,
 )
-from gdviz.engine.analysis.directions import DECADES, Axes, Metric, units
-from gdviz.engine.analysis.levelling import Levelling, Relief
-from gdviz.engine.analysis.sheet import Routes, Sheet
+from gdviz.engine.analysis.levelling import Levelling, RelativeCost
 from gdviz.engine.experiment.viewing import PlaneKind, Viewing
 from gdviz.engine.problems.landscape import Landscape
 from gdviz.engine.runs.trace import Trace
@@ -45,7 +45,7 @@ class Plane:
     note: str = ""  # what it leaves out
     faithful: bool = False  # it was chosen so that the colour under a point is its cost
     levelling: Levelling | None = None
-    sheet: Sheet | None = None  # how it is bent
+    bend: Bend | None = None  # how it is bent
     share: float | None = None  # of the distance that the runs travel, if it was chosen for that
 
     @np.errstate(all="ignore")
@@ -57,8 +57,8 @@ class Plane:
         """Where `theta` is drawn. Giving its `costs` saves finding them."""
         if self.levelling is None or not theta.size:
             return self.project(theta)
-        relief = self.levelling.relief
-        rises = relief.at(theta) if costs is None else costs - relief.anchor.cost
+        relative = self.levelling.relative
+        rises = relative.at(theta) if costs is None else costs - relative.anchor.cost
         offsets = self.levelling.slide(self.project(theta - self.through), rises)
         return self.project(self.through) + offsets
 
@@ -67,7 +67,7 @@ class Plane:
         """The parameters at `place`, on this plane or on its parallel `through` a point."""
         base = self.through if through is None else through
         flat = base - self.project(base) @ self.basis + place @ self.basis
-        return flat + self.sheet.shares(place) @ self.sheet.lifts if self.sheet else flat
+        return flat + self.bend.shares(place) @ self.bend.lifts if self.bend else flat
 
     def start_at(self, place: Floats, start: Floats) -> Floats:
         """A start that is drawn at `place`. The user's own slice keeps the rest of `start`."""
@@ -89,7 +89,7 @@ def has_costs(trace: Trace, selected: Trace) -> bool:
 def slice_at(trace: Trace, plane: Plane, t: int | None) -> tuple[Plane, float | None]:
     """`plane`, or its parallel through iteration t; and the least cost on that, if known."""
     if t is not None:
-        return replace(plane, through=trace.path[t], sheet=None), None
+        return replace(plane, through=trace.path[t], bend=None), None
     return plane, trace.optimum.cost if trace.optimum and plane.at_optimum else None
 
 
@@ -132,16 +132,16 @@ def plane_for(trace: Trace, viewing: Viewing, shown: Sequence[Trace] = ()) -> Pl
     if kind == "curvature":
         labels = "flattest direction", "steepest direction"
         return _slice(trace, viewing, anchor, _extremes(trace, anchor.theta), labels, kind)
-    relief = Relief(trace, anchor)
-    metric = Metric(trace, relief)
+    relative = RelativeCost(trace, anchor)
+    metric = Metric(trace, relative)
     if kind == "auto" and anchor.t is None and size <= MAX_FOR_PAIRS:
         for pair in [*_two_weights(trace), *metric.pairs()[:MAX_PAIRS]]:
-            if _is_true(trace, relief, units(list(pair), size)):
+            if _is_true(trace, relative, units(list(pair), size)):
                 plane = _of_pair(trace, viewing, anchor, pair)
                 return replace(plane, note=_valley_note(trace), faithful=not viewing.follow)
     if (axes := metric.axes()) is None:
         return _of_pair(trace, viewing, anchor, (0, 1))
-    return _mixed(trace, viewing, relief, axes)
+    return _mixed(trace, viewing, relative, axes)
 
 
 @np.errstate(all="ignore")
@@ -156,7 +156,7 @@ def with_same_axes(
         moved = _slice(trace, viewing, anchor, plane.basis, plane.labels, plane.kind)
         return replace(moved, dual=plane.dual, faithful=plane.faithful)
     axes = Axes(plane.basis, plane.dual, plane.levelling.sizes)
-    return _mixed(trace, viewing, Relief(trace, anchor), axes)
+    return _mixed(trace, viewing, RelativeCost(trace, anchor), axes)
 
 
 @np.errstate(all="ignore")
@@ -167,7 +167,7 @@ def is_true(plane: Plane, trace: Trace) -> bool:
     if not (plane.at_optimum and trace.optimum):
         return False
     return _is_true(
-        trace, Relief(trace, Anchor(plane.through, trace.optimum.cost, None)), plane.basis
+        trace, RelativeCost(trace, Anchor(plane.through, trace.optimum.cost, None)), plane.basis
     )
 
 
@@ -184,23 +184,23 @@ def suits(plane: Plane, trace: Trace) -> bool:
     return bool((np.maximum(before / after, after / before) < MAX_SLIDE).all())
 
 
-def _is_true(trace: Trace, relief: Relief, basis: Floats) -> bool:
+def _is_true(trace: Trace, relative: RelativeCost, basis: Floats) -> bool:
     """Whether a slice shows nearly the run's costs, and never shows a fall as a rise."""
     picks = landmarks(trace)
     picks = np.union1d(picks, np.minimum(picks + 1, picks[-1]))
-    if not _is_true_at(picks, trace, relief, basis):
+    if not _is_true_at(picks, trace, relative, basis):
         return False
     if not wavers(trace):
         return True
     # A cost that goes up and down can be false anywhere between the landmarks.
     every = np.union1d(picks, np.arange(min(picks[-1], MAX_TRIED)))
-    return not wavers(trace, MAX_TRIED) and _is_true_at(every, trace, relief, basis)
+    return not wavers(trace, MAX_TRIED) and _is_true_at(every, trace, relative, basis)
 
 
-def _is_true_at(picks: Indices, trace: Trace, relief: Relief, basis: Floats) -> bool:
-    rises = trace.costs[picks] - relief.anchor.cost
-    shown = relief.on(basis, (trace.path[picks] - relief.anchor.theta) @ basis.T)
-    noise = 1e-14 * abs(relief.anchor.cost) + 1e-14 * rises[0]
+def _is_true_at(picks: Indices, trace: Trace, relative: RelativeCost, basis: Floats) -> bool:
+    rises = trace.costs[picks] - relative.anchor.cost
+    shown = relative.on(basis, (trace.path[picks] - relative.anchor.theta) @ basis.T)
+    noise = 1e-14 * abs(relative.anchor.cost) + 1e-14 * rises[0]
     ratios = (shown / rises)[rises > max(rises[0] * 10.0**-DECADES, 100 * noise)]
     uphill = (np.diff(rises) < 0) & (np.diff(shown) > noise)
     return bool((np.abs(np.log(ratios)) < np.log(MAX_ERROR)).all() and not uphill.any())
@@ -215,16 +215,14 @@ def _of_network(
         if one is trace
         or (same_landscape(one.landscape, trace.landscape) and one.status != "diverged")
     ]
-    routes, anchor = Routes(runs), anchor_of(trace)
-    basis = routes.directions() if basis is None else basis
+    paths, anchor = Paths(runs), anchor_of(trace)
+    basis = paths.directions() if basis is None else basis
     labels = "main direction of the movement", "second direction"
-    plane = replace(
-        _slice(trace, viewing, anchor, basis, labels, "path"), share=routes.share(basis)
-    )
+    plane = replace(_slice(trace, viewing, anchor, basis, labels, "path"), share=paths.share(basis))
     if viewing.follow:
         return plane
     caption = f"A slice that is bent to pass through {'the paths' if runs[1:] else 'the path'}"
-    return replace(plane, caption=caption, faithful=True, sheet=routes.sheet(anchor.theta, basis))
+    return replace(plane, caption=caption, faithful=True, bend=paths.bend(anchor.theta, basis))
 
 
 def _two_weights(trace: Trace) -> list[tuple[int, int]]:
@@ -256,8 +254,8 @@ def _slice(
     return Plane(anchor.theta, basis, basis, labels, kind, caption, anchor.t is None, note)
 
 
-def _mixed(trace: Trace, viewing: Viewing, relief: Relief, axes: Axes) -> Plane:
-    anchor, names = relief.anchor, trace.landscape.names
+def _mixed(trace: Trace, viewing: Viewing, relative: RelativeCost, axes: Axes) -> Plane:
+    anchor, names = relative.anchor, trace.landscape.names
     labels = _name_of(axes.basis[0], names), _name_of(axes.basis[1], names)
     plane = replace(_slice(trace, viewing, anchor, axes.basis, labels, "path"), dual=axes.dual)
     if axes.endless:
@@ -269,7 +267,7 @@ def _mixed(trace: Trace, viewing: Viewing, relief: Relief, axes: Axes) -> Plane:
         plane,
         caption=f"{plane.caption}. Each point is moved onto its true cost",
         faithful=True,
-        levelling=Levelling(relief, axes.basis, axes.sizes, path, exact=wavers(trace)),
+        levelling=Levelling(relative, axes.basis, axes.sizes, path, exact=wavers(trace)),
     )
 
 

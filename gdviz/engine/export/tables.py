@@ -5,7 +5,7 @@ import numpy as np
 from gdviz.common.arrays import blocks
 from gdviz.common.progress import report
 from gdviz.data.table import Column
-from gdviz.engine.analysis.course import every_kept
+from gdviz.engine.analysis.landmarks import every_kept
 from gdviz.engine.analysis.plane import drawn, plane_for
 from gdviz.engine.experiment.viewing import Viewing
 from gdviz.engine.runs.checkpoints import MAX_IN_ONE_ARRAY
@@ -21,7 +21,7 @@ def history_columns(trace: Trace) -> list[Column]:
     The parameters of a long run of a wide network would take gigabytes, and are left out.
     """
     trace = trace.fully_measured()
-    too_many = trace.thinned and np.prod(trace.path.shape) > MAX_IN_ONE_ARRAY
+    too_many = trace.checkpointed and np.prod(trace.path.shape) > MAX_IN_ONE_ARRAY
     extra = {"batch_cost": trace.batch_costs, "validation_cost": trace.validation_costs}
     return [
         Column("iteration", np.arange(trace.last + 1.0)),

@@ -29,7 +29,7 @@ class Costs(NamedTuple):
 class Trace:
     """Row t of each array is iteration t. The arrays are read-only and never change.
 
-    A long run of a network is `thinned`: most rows of its path and gradients are made again when
+    A long run of a network is `checkpointed`: most rows of its path and gradients are made again when
     they are asked for, which can take seconds. Pictures keep to the `kept` ones.
 
     Between the `measured` iterations of a long mini-batch run, `costs` is a straight line, which
@@ -82,7 +82,7 @@ class Trace:
         return replace(self, **cut, converged_at=arrival, halted=None, status=None)
 
     @property
-    def thinned(self) -> bool:
+    def checkpointed(self) -> bool:
         return isinstance(self.path, Replayed)
 
     def kept(self, times: Indices) -> Indices:

@@ -87,7 +87,8 @@ class Figure:
         self._arrange(timeline=name == TOGETHER)
         self._stage.show()
         for one, view in zip(names, self.views, strict=True):
-            if original and hasattr(view, "take_after"):
+            # Since `state`, the window may have gone to or from side by side.
+            if original and hasattr(view, "take_after") and type(original(one)) is type(view):
                 view.take_after(original(one))
 
     def _arrange(self, *, timeline: bool) -> None:

@@ -13,8 +13,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from gdviz.common.arrays import Floats
 from gdviz.common.progress import report
 from gdviz.engine.analysis.cost_grid import cost_grids
-from gdviz.engine.analysis.course import last_drawn
 from gdviz.engine.analysis.framing import first_view
+from gdviz.engine.analysis.landmarks import last_drawn
 from gdviz.engine.analysis.plane import plane_for, slice_at
 from gdviz.engine.analysis.results import RunResults
 from gdviz.engine.analysis.weight_images import WeightImages, scale_limit

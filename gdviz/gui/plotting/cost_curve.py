@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import anchor_of, hops, landmarks, opening
+from gdviz.engine.analysis.landmarks import anchor_of, hops, landmarks, opening
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import around

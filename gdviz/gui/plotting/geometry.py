@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import affordable
+from gdviz.engine.analysis.landmarks import affordable
 from gdviz.engine.runs.trace import Trace
 
 MAX_SEGMENTS = 1500
@@ -98,7 +98,7 @@ def spread_out(first: int, last: int, most: int = 4 * MAX_SEGMENTS) -> Indices |
 def stretch_of(trace: Trace, first: int, last: int, most: int) -> Indices | slice:
     """The same for a run's parameters, which may be many, or not all kept."""
     some = spread_out(first, last, min(most, affordable(trace)))
-    return trace.kept(np.r_[some]) if trace.thinned else some
+    return trace.kept(np.r_[some]) if trace.checkpointed else some
 
 
 @np.errstate(all="ignore")

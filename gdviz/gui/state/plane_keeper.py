@@ -4,7 +4,7 @@ from typing import Self
 
 from PySide6.QtCore import QObject
 
-from gdviz.engine.analysis.course import anchor_of
+from gdviz.engine.analysis.landmarks import anchor_of
 from gdviz.engine.analysis.plane import (
     Plane,
     is_true,
@@ -40,7 +40,7 @@ class PlaneKeeper(QObject):
         if other_choice:
             self._choose(state)
         elif state.dragging and trace.landscape.objective.size > 2:
-            if other_cost or (moved_on and (self._plane.sheet or self._misses_optimum(trace))):
+            if other_cost or (moved_on and (self._plane.bend or self._misses_optimum(trace))):
                 self._plane = with_same_axes(self._plane, trace, viewing, _shown(state))
                 self._final = False
         elif other_cost or (moved_on and not self._serves(state)):
@@ -80,7 +80,7 @@ class PlaneKeeper(QObject):
 
     def _serves(self, state: State) -> bool:
         trace, plane = state.results.trace, self._plane
-        if plane.sheet:
+        if plane.bend:
             return False
         if plane_kind(trace.landscape, state.viewing) not in ("auto", "path"):
             return False  # the user has chosen its axes, so they stay as they are anyway

@@ -8,7 +8,7 @@ from gdviz.common.arrays import Floats
 from gdviz.common.number_style import printed
 from gdviz.common.numbers import count
 from gdviz.engine.analysis.comparing import same_cost
-from gdviz.engine.analysis.course import last_drawn
+from gdviz.engine.analysis.landmarks import last_drawn
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas, Legend

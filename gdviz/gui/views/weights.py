@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.engine.analysis.course import every_kept
+from gdviz.engine.analysis.landmarks import every_kept
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
@@ -20,7 +20,7 @@ MAX_DRAWN = 40
 
 def _curves(trace: Trace, parameters: list[int]) -> dict[int, Series]:
     """Between checkpoints, they are straight."""
-    times = every_kept(trace) if trace.thinned else None
+    times = every_kept(trace) if trace.checkpointed else None
     if times is None:
         columns = [trace.path[:, j] for j in parameters]
     else:

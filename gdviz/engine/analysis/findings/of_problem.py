@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from gdviz.common.errors import listing
 from gdviz.common.numbers import count
 from gdviz.data.design import Design
@@ -12,6 +14,7 @@ from gdviz.engine.runs.trace import Trace
 from gdviz.maths.optimum.answer import NoOptimum, Separation
 
 MAX_GROUPS = 3
+MIN_TELLING = 10  # rows of each class
 MAX_GAPPY = 2  # columns named
 
 
@@ -19,15 +22,32 @@ def separable(trace: Trace, landscape: DataLandscape) -> Finding | None:
     if not (isinstance(trace.solution, NoOptimum) and (found := trace.solution.separation)):
         return None
     design = landscape.design
+    telling = _telling_feature(design) if found.pairs else None
     if found.pairs:
         split = _split_classes(design.classes or (), found.pairs)
         title, message = "Separable classes", f"{split}, so larger weights always lower the cost."
     else:
         title, message = "Partly separable classes", _split_rows(design, found, landscape.rows)
     message += " There is no best fit."
+    if telling:
+        message += f" “{telling}” alone gives the answer: leave it out if it comes from the target."
     if trace.halted == "nothing left":
         message += " The run stops when J stops falling."
     return Finding("separable", title, message)
+
+
+def _telling_feature(design: Design) -> str | None:
+    """One of several features that splits two classes by itself, as a grade does pass and fail."""
+    if len(design.classes or ()) != 2 or len(design.inputs) < 2:
+        return None
+    X, y = design.training.X, design.training.y
+    (low, high), (other_low, other_high) = (
+        (X.min(axis=1, where=y == k, initial=np.inf), X.max(axis=1, where=y == k, initial=-np.inf))
+        for k in (0, 1)
+    )
+    # Among very few rows, some feature does that by chance.
+    apart = ((high < other_low) | (other_high < low)) & (min(y.sum(), (1 - y).sum()) >= MIN_TELLING)
+    return design.terms[apart.argmax()].name if apart.any() else None
 
 
 def _split_classes(classes: tuple[str, ...], pairs: tuple[tuple[int, int], ...]) -> str:

@@ -40,5 +40,7 @@ def share_left(trace: Trace) -> float | None:
 def still_descending(trace: Trace) -> bool:
     """Whether the second half of the run fell by far more than it wobbled."""
     half = trace.costs[trace.last // 2 :]
-    changes = np.diff(half[:: max(len(half) // 20, 1)] if trace.batch_costs is not None else half)
+    if trace.batch_costs is not None:  # one unlucky batch must not look like a fall
+        half = np.array([np.median(part) for part in np.array_split(half, min(len(half), 20))])
+    changes = np.diff(half)
     return bool(-changes.sum() > 0.2 * np.abs(changes).sum())

@@ -59,9 +59,9 @@ def sections(step: Step, style: Style) -> list[Section]:
     if step.trace.landscape.hidden:
         raise InputError("A network has no worksheet. Open This step in the window instead.")
     if not np.isfinite([step.cost, *step.gradient, *step.values["next"]]).all():
+        advice = "Choose an earlier iteration." if step.t else "Use a smaller α or another start."
         raise InputError(
-            f"At iteration {step.t:,} the numbers are too large, or not defined. "
-            "Choose an earlier iteration."
+            f"At iteration {step.t:,} the numbers are too large, or not defined. {advice}"
         )
     if not isinstance(landscape := step.trace.landscape, FunctionLandscape):
         return _Regression(step, style).sections()

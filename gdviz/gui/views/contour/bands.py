@@ -10,7 +10,7 @@ from gdviz.common.arrays import Floats
 from gdviz.common.number_style import spread_labels
 from gdviz.engine.analysis.cost_grid import SIDE, CostGrid
 from gdviz.gui.plotting.canvas import Canvas
-from gdviz.gui.plotting.ground import ground_colours
+from gdviz.gui.plotting.colour_map import cost_colours
 from gdviz.gui.theme import faded
 
 
@@ -41,7 +41,7 @@ class Bands:
         if not (np.abs([low, high]) < 30_000).all():
             return  # the view has zoomed far past it, and a new one is coming
         step = (high - low) / (SIDE - 1)
-        shades = ground_colours(canvas.theme, np.linspace(0, 1, len(self.cost_grid.levels) + 1))
+        shades = cost_colours(canvas.theme, np.linspace(0, 1, len(self.cost_grid.levels) + 1))
         shade_of = {
             level: QColor(*shade)
             for level, shade in zip([-np.inf, *self.cost_grid.levels], shades.tolist(), strict=True)

@@ -35,7 +35,7 @@ class ContourLayer:
     ) -> None:
         """Only while `moving` do the bands of another plane stay until new ones come."""
         offset = plane.point(np.zeros(2)) if objective.size > 2 else np.zeros(0)
-        cut = objective, plane.basis.tobytes(), offset.tobytes(), plane.sheet, floor
+        cut = objective, plane.basis.tobytes(), offset.tobytes(), plane.bend, floor
         if self._drawn == (*cut, corners.tobytes()):
             return
         same_cut, self._drawn = self._drawn[:-1] == cut, (*cut, corners.tobytes())

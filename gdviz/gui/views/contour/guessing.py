@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import anchor_of
+from gdviz.engine.analysis.landmarks import anchor_of
 from gdviz.engine.analysis.plane import Plane
 from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.plotting.geometry import along

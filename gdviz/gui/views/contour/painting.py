@@ -72,7 +72,7 @@ def paint_arrows(canvas: Canvas, state: State, plane: Plane) -> None:
     if length > 14:
         named = length > 30 and not state.playing and (phase or len(state.results.traces) == 1)
         canvas.arrow(here, way, theme.ink, name if named else "", length)
-    if phase == "Gradient" or t == trace.last or (trace.thinned and not phase):
+    if phase == "Gradient" or t == trace.last or (trace.checkpointed and not phase):
         return
     for name, move in step.arrows.items():
         canvas.arrow(

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import MAX_ROWS, hops, last_drawn
 from gdviz.engine.analysis.downhill import at_minimum
+from gdviz.engine.analysis.landmarks import MAX_ROWS, hops, last_drawn
 from gdviz.engine.analysis.plane import has_costs, plane_for
 from gdviz.engine.analysis.wording import optimum_name
 from gdviz.engine.runs.planning import with_start

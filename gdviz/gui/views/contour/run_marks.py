@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from gdviz.common.arrays import Floats
-from gdviz.engine.analysis.course import hops, landmarks, opening
 from gdviz.engine.analysis.downhill import downhill
+from gdviz.engine.analysis.landmarks import hops, landmarks, opening
 from gdviz.engine.analysis.plane import Plane, drawn, slice_at
 from gdviz.engine.analysis.results import RunResults
 from gdviz.engine.analysis.wording import optimum_name
@@ -37,7 +37,7 @@ class RunMarks:
         self._stars = [plane.project(star) for star in stars if plane.at_optimum]
         self._early = drawn(trace, trace, plane, slice(0, marks.MAX_NUMBERED + 1))
         self._hops = hops(trace)
-        others = [one for _, one in results.on_plane if plane.sheet and one is not trace]
+        others = [one for _, one in results.on_plane if plane.bend and one is not trace]
         self._other_starts = [drawn(one, trace, plane, 0) for one in others]
 
     @cached_property

@@ -8,8 +8,8 @@ from PySide6.QtGui import QMouseEvent
 
 from gdviz.common.arrays import Floats
 from gdviz.common.number_style import printed
-from gdviz.engine.analysis.course import affordable, anchor_of, hops, last_drawn, opening
 from gdviz.engine.analysis.framing import first_view
+from gdviz.engine.analysis.landmarks import affordable, anchor_of, hops, last_drawn, opening
 from gdviz.engine.analysis.penalty_shape import has_shape, on_two_weights
 from gdviz.engine.analysis.plane import has_costs, slice_at
 from gdviz.gui.plotting.canvas import Canvas
@@ -214,7 +214,7 @@ class ContourView(View):
             most = min(most, 300)  # each needs its cost on the selected run's landscape
         points = places(self.state, self.plane, trace, stretch_of(trace, first, last, most))
         # Each dot is one step, so a path that skips early steps has none.
-        dotted = not trace.thinned and affordable(trace) >= MAX_DOTS
+        dotted = not trace.checkpointed and affordable(trace) >= MAX_DOTS
         paint_path(canvas, points, run, first, strong, dotted=dotted)
 
     def paint_live(self, canvas: Canvas) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gdviz.common.arrays import Floats
 from gdviz.common.number_style import printed
-from gdviz.engine.analysis.course import opening
+from gdviz.engine.analysis.landmarks import opening
 from gdviz.engine.analysis.plane import Plane
 from gdviz.engine.analysis.wording import optimum_name
 from gdviz.engine.problems.landscape import Landscape
@@ -43,10 +43,10 @@ MAX_TIPPED = 300  # iterations of a path
 def headline(state: State, plane: Plane) -> Headline:
     landscape = state.results.trace.landscape
     if plane.share is not None:
-        kind = "bent slice" if plane.sheet else "slice"
+        kind = "bent slice" if plane.bend else "slice"
         text = f"This {kind} shows {plane.share:.0%} of the movement. Lighter is lower."
         whole = f"The network has {landscape.objective.size:,} parameters."
-        return Headline(text, f"{whole} {BENT}" if plane.sheet else f"{SLICE} {plane.caption}.")
+        return Headline(text, f"{whole} {BENT}" if plane.bend else f"{SLICE} {plane.caption}.")
     if (size := landscape.objective.size) > 2:
         through = "best fit" if plane.at_optimum else "run's lowest point"
         through = "current point" if state.viewing.follow else through
@@ -65,11 +65,11 @@ def cost_line(cost: float, exact: bool) -> str:
 def two_costs(state: State, plane: Plane, cost_at: Callable[[Floats], tuple[float, bool]]) -> str:
     """Off the plane, a point's cost is not the colour under it."""
     trace, t = state.results.trace, state.selected_t
-    if trace.path.shape[1] <= 2 or state.viewing.follow or (plane.faithful and not plane.sheet):
+    if trace.path.shape[1] <= 2 or state.viewing.follow or (plane.faithful and not plane.bend):
         return ""
     cost, (beneath, exact) = trace.cost(t), cost_at(plane.project(trace.path[t]))
     unseen = not abs(cost - beneath) > 0.02 * trace.costs[0]
-    if plane.sheet and (unseen or cost / MAX_ERROR < beneath < cost * MAX_ERROR):
+    if plane.bend and (unseen or cost / MAX_ERROR < beneath < cost * MAX_ERROR):
         return ""
     return f"The run's J = {printed(cost, padded=True)}; on this slice, {cost_line(beneath, exact)}"
 

@@ -11,8 +11,8 @@ from gdviz.engine.experiment.experiment import Run
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.colour_map import paint_image
 from gdviz.gui.plotting.geometry import Viewport, around
-from gdviz.gui.plotting.ground import paint_image
 from gdviz.gui.plotting.shapes import Colour
 from gdviz.gui.state.state import State
 from gdviz.gui.theme import faded

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdviz.common.arrays import Floats
 from gdviz.data.dates import axis_title
-from gdviz.engine.analysis.course import landmarks, opening
+from gdviz.engine.analysis.landmarks import landmarks, opening
 from gdviz.engine.experiment.experiment import Run
 from gdviz.engine.problems.data_landscape import DataLandscape
 from gdviz.engine.runs.trace import Trace

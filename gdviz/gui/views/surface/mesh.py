@@ -8,8 +8,8 @@ from gdviz.common.arrays import Flags, Floats
 from gdviz.common.numbers import show
 from gdviz.engine.analysis.cost_grid import CostGrid
 from gdviz.gui.plotting.axes import Scale
+from gdviz.gui.plotting.colour_map import cost_colours
 from gdviz.gui.plotting.geometry import drawable
-from gdviz.gui.plotting.ground import ground_colours
 from gdviz.gui.theme import Theme
 from gdviz.gui.views.surface.camera import HEIGHT
 
@@ -63,7 +63,7 @@ class SurfaceMesh:
 
     def colours(self, theme: Theme, *, underside: bool = False) -> Floats:
         """The RGB of each node, from 0 to 1, with the light on it."""
-        ground = ground_colours(theme, 0.1 + 0.75 * self._tones)[:, :3] / 255
+        ground = cost_colours(theme, 0.1 + 0.75 * self._tones)[:, :3] / 255
         if underside:  # greyer and darker, so that a bowl's inside is told from its outside
             ground = 0.45 * ground + 0.35 * ground.mean(axis=1, keepdims=True) + [0, 0.01, 0.05]
         shade = (0.86 - self._light[:, None]) * [0.2, 0.17, 0.1]

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject
 
 from gdviz.common.arrays import Floats
 from gdviz.engine.analysis.cost_grid import cost_grids
-from gdviz.engine.analysis.course import anchor_of, hops
 from gdviz.engine.analysis.framing import first_view, has_plateaus
+from gdviz.engine.analysis.landmarks import anchor_of, hops
 from gdviz.engine.analysis.plane import Plane, slice_at
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.background.jobs import Job
@@ -67,7 +67,7 @@ class SurfaceScene:
     def _shape(self, trace: Trace, plane: Plane, floor: float | None) -> None:
         log = self._state.viewing.log_height
         held = trace.costs[[0, *hops(trace)]].tolist()
-        held += [anchor_of(trace).cost] if trace.optimum or plane.sheet else []
+        held += [anchor_of(trace).cost] if trace.optimum or plane.bend else []
         steps = cost_grids(trace.landscape.objective, plane, self._corners, floor)
         whole = has_plateaus(trace)
         self._job.start(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import hops, last_drawn
+from gdviz.engine.analysis.landmarks import hops, last_drawn
 from gdviz.engine.analysis.plane import Plane, drawn
 from gdviz.engine.runs.trace import Trace
 from gdviz.gui.plotting.canvas import Canvas

@@ -12,8 +12,8 @@ from gdviz.engine.experiment.experiment import Experiment
 from gdviz.engine.sweeps.rates import RateSweep, momentum_setting
 from gdviz.gui.plotting.axes import Scale
 from gdviz.gui.plotting.canvas import Canvas
+from gdviz.gui.plotting.colour_map import cost_colours, paint_image
 from gdviz.gui.plotting.geometry import around
-from gdviz.gui.plotting.ground import ground_colours, paint_image
 from gdviz.gui.plotting.marks import NOWHERE
 from gdviz.gui.plotting.plot import Headline
 from gdviz.gui.state.state import State
@@ -96,7 +96,7 @@ class MomentumMap(Picture):
     def paint(self, canvas: Canvas, state: State) -> None:
         costs, theme, segment = self.sweep.costs, canvas.theme, state.results.trace.plan.segment
         left = (costs - costs.min()) / (self._first - costs.min())
-        colours = ground_colours(theme, np.nan_to_num(np.log10(left + 1e-9) / 9 + 1).clip(0, 1))
+        colours = cost_colours(theme, np.nan_to_num(np.log10(left + 1e-9) / 9 + 1).clip(0, 1))
         red = faded(QColor(theme.danger).darker(150), 0.75)  # in grey print, darkest of all
         colours[costs > self._first] = np.array(red.getRgb())
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)

@@ -11,7 +11,7 @@ from gdviz.gui.plotting.canvas import Canvas
 from gdviz.gui.theme import Theme
 
 
-def ground_colours(theme: Theme, heights: Floats) -> NDArray[np.uint8]:
+def cost_colours(theme: Theme, heights: Floats) -> NDArray[np.uint8]:
     """RGBA for `heights` from 0, the floor, to 1."""
     return np.asarray(pg.ColorMap(None, theme.ground).map(heights), dtype=np.uint8)
 

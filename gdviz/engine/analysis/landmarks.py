@@ -34,7 +34,7 @@ def anchor_of(trace: Trace) -> Anchor:
     if trace.optimum and not is_far(trace):
         return Anchor(trace.optimum.theta, trace.optimum.cost, None)
     t = int(trace.costs.argmin())
-    if trace.thinned:
+    if trace.checkpointed:
         kept = every_kept(trace)
         t = int(kept[trace.costs[kept].argmin()])
     return Anchor(trace.path[t], float(trace.costs[t]), t)

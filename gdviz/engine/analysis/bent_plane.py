@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.common.arrays import Floats, Indices
-from gdviz.engine.analysis.course import affordable, hops, landmarks
 from gdviz.engine.analysis.directions import units
+from gdviz.engine.analysis.landmarks import affordable, hops, landmarks
 from gdviz.engine.runs.trace import Trace
 
 MAX_CANDIDATES = 200  # iterations of each run
@@ -23,7 +23,7 @@ ROUNDING = 2  # of the bend at each pin, in spacings
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Bend:
     """It is pinned to some points of the paths. Between those, it is a multiquadric spline."""
 
     pins: Floats  # k × 2
@@ -32,7 +32,7 @@ class Sheet:
     solver: Floats  # (k + 1) × k
 
     @classmethod
-    def through(cls, pins: Floats, lifts: Floats, radius: float) -> "Sheet":
+    def through(cls, pins: Floats, lifts: Floats, radius: float) -> "Bend":
         k = len(pins)
         system = np.vstack([_bends(pins, pins, radius), np.append(np.ones(k), 0)])
         return cls(pins, lifts, radius, np.linalg.inv(system)[:, :k])
@@ -57,7 +57,7 @@ def _apart(places: Floats, spacing: float) -> list[int]:
     return chosen
 
 
-class Routes:
+class Paths:
     """Some iterations along each of the runs that descend one cost."""
 
     def __init__(self, traces: Sequence[Trace]) -> None:
@@ -92,13 +92,13 @@ class Routes:
         seen = sum(_lengths(places[rows]).sum() for rows in self._rows)
         return float(seen / whole) if whole else 1.0
 
-    def sheet(self, through: Floats, basis: Floats) -> Sheet:
+    def bend(self, through: Floats, basis: Floats) -> Bend:
         """For the plane along `basis` that holds `through`. Lowest points and starts come first."""
         places, ends, others = self._points @ basis.T, [], []
         for trace, times, rows in zip(self._traces, self._times, self._rows, strict=True):
             costs = trace.costs[times]
             ends += [rows[costs.argmin()], rows[0]]
-            # A spike in the cost is a short jump off the plane, which no sheet could follow.
+            # A spike in the cost is a short jump off the plane, which no bend could follow.
             calm = (costs <= np.minimum.accumulate(costs)) | np.isin(times, hops(trace))
             others += rows[calm][::-1].tolist()
         width = np.median([np.ptp(places[rows], axis=0).max() for rows in self._rows])
@@ -108,7 +108,7 @@ class Routes:
         lifts = self._points[chosen]
         lifts -= through
         lifts -= lifts @ basis.T @ basis
-        return Sheet.through(places[chosen], lifts, ROUNDING * spacing)
+        return Bend.through(places[chosen], lifts, ROUNDING * spacing)
 
 
 def _along(trace: Trace, most: int) -> Indices:
