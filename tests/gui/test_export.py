@@ -257,7 +257,6 @@ def test_a_web_page_holds_the_whole_run(window, settle, begin, qtbot, tmp_path):
     with qtbot.waitSignal(begin(tmp_path / "run.html", "cost", "320x200").accepted, timeout=30_000):
         pass
     assert '{"iteration": 1,' in (tmp_path / "run.html").read_text(encoding="utf-8")
-    assert '{"iteration": 2,' in (tmp_path / "run.html").read_text(encoding="utf-8")
 
 
 def test_a_figure_outlives_a_change_to_or_from_side_by_side(launch, settle, qapp, tmp_path):

@@ -29,8 +29,8 @@ class Costs(NamedTuple):
 class Trace:
     """Row t of each array is iteration t. The arrays are read-only and never change.
 
-    A long run of a network is `checkpointed`: most rows of its path and gradients are made again when
-    they are asked for, which can take seconds. Pictures keep to the `kept` ones.
+    A long run of a network is `checkpointed`: most rows of its path and gradients are made again
+    when they are asked for, which can take seconds. Pictures keep to the `kept` ones.
 
     Between the `measured` iterations of a long mini-batch run, `costs` is a straight line, which
     is good for pictures only. A number that is reported comes from `cost`.

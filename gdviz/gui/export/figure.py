@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -19,6 +19,7 @@ from gdviz.gui.export.heading import Heading
 from gdviz.gui.export.steps import WAIT
 from gdviz.gui.layout.pages import COST, LANDSCAPE, MODEL, VIEWS, page_named
 from gdviz.gui.layout.side_by_side import SideBySide
+from gdviz.gui.plotting.view import View
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.typesetting.text import plain
@@ -88,8 +89,9 @@ class Figure:
         self._stage.show()
         for one, view in zip(names, self.views, strict=True):
             # Since `state`, the window may have gone to or from side by side.
-            if original and hasattr(view, "take_after") and type(original(one)) is type(view):
-                view.take_after(original(one))
+            theirs = original(one) if original and hasattr(view, "take_after") else None
+            if type(view) is type(theirs):
+                cast(View, view).take_after(cast(View, theirs))
 
     def _arrange(self, *, timeline: bool) -> None:
         state, pictures = self.store.state, len(self.views) - timeline
