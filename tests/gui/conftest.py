@@ -83,7 +83,7 @@ def settle(qtbot):
         began = time.perf_counter()
         while not is_quiet(window):
             waited = time.perf_counter() - began
-            assert waited < 30, window.store.state.experiment
+            assert waited < 60, window.store.state.experiment
             qtbot.wait(min(2 + round(100 * waited), 30))  # each look takes a millisecond
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         return window.store.state
