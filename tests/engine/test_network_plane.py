@@ -40,7 +40,7 @@ def test_the_colour_under_the_path_is_its_cost_where_a_flat_plane_errs(example):
     *_, cost, shown = (column.values for column in plane_columns(trace, Viewing()))
     assert np.abs(np.log(shown / cost)).max() < np.log(1.3)
     assert (np.diff(shown)[np.diff(cost) < 0] < 0.01 * cost[0]).all()
-    flat = replace(plane_for(trace, Viewing()), sheet=None)
+    flat = replace(plane_for(trace, Viewing()), bend=None)
     under = trace.landscape.objective.cost(flat.point(flat.project(trace.path)))
     assert np.abs(np.log(under / cost)).max() > np.log(1.5)
 

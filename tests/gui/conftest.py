@@ -14,6 +14,7 @@ from gdviz.engine.runs.planning import plan_runs
 from gdviz.gui.background.jobs import Job
 from gdviz.gui.export.files import export_figure
 from gdviz.gui.shell.app import open_window
+from gdviz.gui.shell.window import MainWindow
 from tests.gui.cases import EXTREMES
 
 LESS_WORK = {
@@ -58,6 +59,14 @@ def quick_collections():
     gc.unfreeze()
 
 
+@pytest.fixture(autouse=True)
+def no_collections():
+    """As in the app: a widget that is freed on another thread crashes Qt."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 def delete(window):
     """PySide keeps the Python side of a deleted window, with its pictures, for good."""
     parts = [window, *window.findChildren(QObject)]
@@ -100,14 +109,13 @@ def launch(qtbot, settle, monkeypatch):
     monkeypatch.setattr("gdviz.gui.widgets.rate.BEFORE_TRIALS_MS", 10**6)  # few tests need zones
     gc.collect()
     gc.freeze()
-    gc.disable()  # as in the app: a widget freed on another thread crashes Qt
 
     def launch(*args, **options):
         window = open_window(open_experiment(*args, **options))
         windows.append(window)
-        with qtbot.waitActive(window):
-            window.showNormal()
-            window.resize(1280, 720)
+        window.showNormal()
+        window.resize(1280, 720)
+        qtbot.waitUntil(lambda: window.isActiveWindow() or window.isHidden())
         settle(window)
         return window
 
@@ -119,12 +127,18 @@ def launch(qtbot, settle, monkeypatch):
         assert not [thread for thread in window.findChildren(QThread) if thread.isRunning()]
         delete(window)
     gc.collect()
-    gc.enable()
     lasting = "gdviz-maths", "Dummy"  # the shared pool, and Python's record of a QThread
     for thread in set(threading.enumerate()) - threads:
         if not thread.name.startswith(lasting):
             thread.join(10)  # a cancelled export's compression is left to end by itself
             assert not thread.is_alive()
+
+
+@pytest.fixture
+def unseen(monkeypatch):
+    """For tests that look at no picture: drawing takes most of a window's time."""
+    for method in "show", "showNormal", "grab":
+        monkeypatch.setattr(MainWindow, method, lambda _: None)
 
 
 @pytest.fixture

@@ -10,20 +10,12 @@ from gdviz.cli import main
 from gdviz.data.edits import set_values
 from gdviz.engine.experiment.opening import open_document
 from gdviz.engine.saving import load_document, save_document, storage
-from gdviz.gui.shell.window import MainWindow
 
 Answer = QMessageBox.StandardButton
 VERSION_1 = Path(__file__).parents[1] / "engine" / "version-1.gdviz"
 
 
-pytestmark = pytest.mark.usefixtures("user")
-
-
-@pytest.fixture(autouse=True)
-def hidden(monkeypatch):
-    """These tests look at no picture, and drawing them takes most of a window's time."""
-    for method in "show", "showNormal", "grab":
-        monkeypatch.setattr(MainWindow, method, lambda _: None)
+pytestmark = pytest.mark.usefixtures("user", "unseen")
 
 
 def edit(window, price=123.0):

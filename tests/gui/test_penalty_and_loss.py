@@ -45,6 +45,13 @@ def test_the_shape_is_drawn_exported_and_switched_off(launch, settle, qtbot, dra
     assert "same penalty" not in draw(window, "off.svg", "contour").read_text("utf-8")
 
 
+def test_the_shape_stays_when_the_only_run_is_hidden(launch, settle, draw):
+    window = launch(**PENGUINS, l1=30000, start=[0, 0, 4200])
+    window.store.edit(lambda experiment: experiment.with_run(visible=False))
+    settle(window)
+    assert "same penalty" in draw(window, "hidden.svg", "contour").read_text("utf-8")
+
+
 def test_the_choice_is_saved(tmp_path):
     document = Document(open_experiment(**PENGUINS, l1=30000), Viewing(penalty_shape=False))
     save_document(path := tmp_path / "lasso.gdviz", document)

@@ -17,19 +17,11 @@ from gdviz.engine.saving import load_document, save_document, storage
 from gdviz.engine.saving.label import Label
 from gdviz.engine.saving.shelf import Shelf
 from gdviz.gui.controllers import shelves
-from gdviz.gui.shell.window import MainWindow
 
 Answer = QMessageBox.StandardButton
 VERSION_1 = Path(__file__).parents[1] / "engine" / "version-1.gdviz"
 
-pytestmark = pytest.mark.usefixtures("user")
-
-
-@pytest.fixture(autouse=True)
-def hidden(monkeypatch):
-    """These tests look at no picture, and drawing them takes most of a window's time."""
-    for method in "show", "showNormal", "grab":
-        monkeypatch.setattr(MainWindow, method, lambda _: None)
+pytestmark = pytest.mark.usefixtures("user", "unseen")
 
 
 @pytest.fixture

@@ -85,9 +85,10 @@ class _Labels:
         self._room = canvas.rect.adjusted(4, top, -4, -4)
         self._touch = canvas.viewport.pixels(shape.touch)
         steps = np.linspace(paths[:-1], paths[1:], 4).reshape(-1, 2)
-        hint = canvas.viewport.pixels(paths[0]) + HINT * canvas.theme.zoom
+        start = canvas.viewport.pixels(paths[:1])  # none while every run is hidden
+        hints = [place + HINT * canvas.theme.zoom for place in start]
         drawn = [self._in_view(one) for one in (shape.same_penalty, shape.same_cost, [steps])]
-        self._shun = np.vstack([*drawn, hint])
+        self._shun = np.vstack([*drawn, *hints])
         self._paths = drawn[-1]
         self._taken: list[QRectF] = []
 
