@@ -32,3 +32,12 @@ def test_high_degrees_are_scaled_and_a_fit_that_stopped_early_is_named():
     assert after(homes, "degree").value("scale") == "zscore"
     line = race_line(finished_results(compared(homes, "degree", [1, 10])))
     assert line.endswith(". “degree 10” stopped before the best fit.")
+
+
+def test_the_verdict_says_when_the_rates_differ_too():
+    def line(**options):
+        homes = open_experiment(example="homes", optimizer="momentum", **options)
+        return race_line(finished_results(compared(homes, "beta", [0.5, 0.9])))
+
+    assert line().endswith("Each has its own automatic α.")
+    assert "α" not in line(lr=0.01)

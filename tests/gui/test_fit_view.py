@@ -18,6 +18,7 @@ from gdviz.gui.views.fit.borders import borders
 from gdviz.gui.views.fit.choice import PICTURES, Inputs
 from gdviz.gui.widgets.symbols import class_mark
 from gdviz.maths.models import Task
+from tests.gui.alone import exported, finished
 
 X, Y = load_iris(return_X_y=True)
 LEFT = Qt.MouseButton.LeftButton
@@ -181,3 +182,9 @@ def test_points_of_many_classes_can_be_added_and_deleted(fitted, qtbot, settle, 
     assert settle(window).results.trace.landscape.design.training.y[len(Y) :].tolist() == [0]
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=pixel(view, (2, 0.9)))
     assert settle(window).experiment.table.rows == len(Y)
+
+
+@pytest.mark.parametrize(("size", "said"), [(8, "Rings: this step"), (100, "Rings: 64 rows of")])
+def test_the_rings_of_a_batch_are_explained(qapp, tmp_path, size, said):
+    state = finished(example="rings", batch_size=size, iterations=3)
+    assert said in exported(tmp_path / "fit.svg", state, "fit").read_text("utf-8")

@@ -263,3 +263,9 @@ def test_a_lesson_goes_and_comes_with_its_data(window, settle):
     window.lesson.leave.click()
     window.store.undo()
     assert not window.lesson.isVisible()
+
+
+def test_leaving_a_lesson_ends_its_walk_by_phases(window, teach):
+    assert teach(18, 2).phase is not None
+    window.teaching.leave()
+    assert window.store.state.phase is None

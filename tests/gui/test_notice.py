@@ -32,3 +32,9 @@ def test_the_verdict_names_the_iteration_of_arrival_and_not_the_last(launch):
     window = launch(example="two-points", lr=0.29, iterations=2000)
     t = window.store.state.results.trace.converged_at
     assert t < 2000 and f"reaches the best fit in {t} iterations." in window.notice.text.text()
+
+
+def test_a_cost_that_still_falls_on_the_log_axis_is_not_called_level(launch):
+    creeping, level = launch(example="xor"), launch(example="xor", l2=1.0)
+    assert "It still falls a little" in creeping.notice.text.text()
+    assert "hardly changes" in level.notice.text.text()

@@ -68,6 +68,13 @@ def test_a_score_lights_its_column_and_a_slope_its_row(small, qtbot):
     assert page.store.state.row is None
 
 
+@pytest.mark.parametrize(("bias", "line"), [(True, "(3 − (−2)) / 5 = 1"), (False, "3 / 5 = 0.6")])
+def test_a_scaled_feature_is_worked_out_from_the_file(opened, bias, line):
+    page = opened(X, Y, model="linear", scale="minmax", bias=bias, iterations=2)
+    page.board.picked.emit(Cell("X", 0, None, 1))
+    assert page.sum.accessibleDescription().endswith(line)
+
+
 def test_a_click_selects_the_row_and_copies_every_digit(small, qtbot):
     page = small
     page.store.set(cursor=7)

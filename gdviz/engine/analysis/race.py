@@ -30,7 +30,17 @@ def race_line(results: RunResults) -> str:
     parts = [_ranking(entries)] if entries else []
     if diverged:
         parts.append(f"{listing(diverged, MAX_NAMED)} diverge{'' if diverged[1:] else 's'}.")
+    if _rates_differ_unasked(results):
+        parts.append("Each has its own automatic α.")
     return " ".join(parts)
+
+
+def _rates_differ_unasked(results: RunResults) -> bool:
+    """Their names say what the user changed. A reader would put the whole gap down to that."""
+    shown = [(run, trace.plan.segment) for run, trace in results.shown if not run.recorded]
+    rates = {segment.lr for _, segment in shown if not segment.uses_curvature}
+    racing = all(same_cost(results.trace.landscape, one.landscape) for _, one in results.shown)
+    return racing and len(rates) > 1 and all(run.method.lr is None for run, _ in shown)
 
 
 def _ranking(entries: list[Entry]) -> str:

@@ -87,7 +87,7 @@ class Teaching:
             self._store.set(bookmark=turned)
 
     def leave(self) -> None:
-        self._store.set(bookmark=None, maximised=None)
+        self._store.set(bookmark=None, maximised=None, phase=None)
 
     def _go_to(self, mark: Bookmark) -> None:
         self._show(mark.step.setup, mark)

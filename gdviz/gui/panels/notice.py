@@ -11,6 +11,7 @@ from gdviz.common.numbers import count
 from gdviz.engine.analysis.findings.finding import Finding
 from gdviz.engine.analysis.race import race_line
 from gdviz.engine.analysis.wording import optimum_name
+from gdviz.engine.runs.trace import Trace
 from gdviz.gui.state.last_seen import LastSeen
 from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
@@ -19,6 +20,7 @@ from gdviz.gui.widgets.controls import button, icon_button, literal, set_tip, st
 from gdviz.gui.widgets.layouts import Card, row
 
 HEIGHT = 36
+VISIBLE_FALL = 0.97  # of the cost, over the last tenth of a run
 MAX_LABEL = 28  # characters on the button; the text beside it has the whole remedy
 
 
@@ -146,13 +148,8 @@ def _outcome(state: State) -> tuple[str, str]:
         return "Compared", race_line(state.results)
     trace = state.results.trace
     goal = f"the {optimum_name(trace)}"
-    if trace.status == "converged" and trace.landscape.hidden:
-        level, made = printed(trace.costs[-1], 3), count(trace.last, "iteration")
-        return "Levels off", f"After {made} the cost hardly changes any more. It is {level}."
-    falling = trace.costs[-1] < trace.costs[9 * trace.last // 10]
-    if trace.status == "unfinished" and trace.landscape.hidden and falling:
-        level, made = printed(trace.costs[-1], 3), count(trace.last, "iteration")
-        return "Still learning", f"This run stops after {made}, at cost {level}."
+    if trace.status and trace.landscape.hidden and (outcome := _network_outcome(trace)):
+        return outcome
     if trace.status == "converged":
         t = trace.last if trace.converged_at is None else trace.converged_at
         how = f"reaches {goal}" if trace.optimum and trace.landscape.design else "comes to rest"
@@ -170,3 +167,16 @@ def _outcome(state: State) -> tuple[str, str]:
         "A long run",
         "It is not over yet. Press End to see the result now.",
     )
+
+
+def _network_outcome(trace: Trace) -> tuple[str, str] | None:
+    level, made = printed(trace.costs[-1], 3), count(trace.last, "iteration")
+    earlier = trace.cost(9 * trace.last // 10)
+    if trace.status == "unfinished" and trace.costs[-1] < earlier:
+        return "Still learning", f"This run stops after {made}, at cost {level}."
+    if trace.status != "converged":
+        return None
+    # On the timeline's log axis, a cost that creeps towards 0 does not look level.
+    if trace.costs[-1] < VISIBLE_FALL * earlier:
+        return "Almost levels off", f"After {made} the cost is {level}. It still falls a little."
+    return "Levels off", f"After {made} the cost hardly changes any more. It is {level}."

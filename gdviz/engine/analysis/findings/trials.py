@@ -172,7 +172,8 @@ class _Trials:
             outcome += f", with {'validation ' if held else ''}{quality_words(held or measured)}"
         opening = "In a test on some of the rows, the run" if self._sample else "Then the run"
         how = f", using {' and '.join(means)}" if means else ""
-        return f"{opening} {outcome}{how}."
+        gain = " There is only one best fit." if code == "not-unique" else ""
+        return f"{opening} {outcome}{how}.{gain}"
 
 
 def _run(plan: RunPlan, thorough: bool) -> Trial:

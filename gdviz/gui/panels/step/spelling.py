@@ -80,21 +80,23 @@ class _Speller:
     def feature(self) -> Spelling:
         j, features = self.cell.feature or 0, self.landscape.design.features
         name = f"x{subscript(j + 1) if len(features) > 1 else ''}{self.i}"
-        scaled = ", scaled," if self.landscape.scaled else ""
-        return Spelling(f"{features[j]}{scaled}{self.in_row}", self._line(name))
+        if not self.landscape.scaled:
+            return Spelling(f"{features[j]}{self.in_row}", self._line(name))
+        scaler, row = self.landscape.scaler, self.step.training_row(self.example)
+        given = self.landscape.design.training.X[j, row]
+        working = self._scaling(given, scaler.shift[j], scaler.unit[j])
+        return Spelling(f"{features[j]}, scaled,{self.in_row}", self._line(name, "", working))
 
     def target(self) -> Spelling:
-        design, scaler, style = self.landscape.design, self.landscape.scaler, self.style
+        design, scaler = self.landscape.design, self.landscape.scaler
         what, working = f"{design.target.name}{self.in_row}", ""
         if design.classes:
             counted = design.classes[self.output if self.many else 1]
             what += f" is {design.classes[int(self.rows.y[0])]}. 1 means {counted}"
         elif scaler.last:
             given = design.training.y[self.step.training_row(self.example)]
-            extra = cancelled_digits(given, given - scaler.target_shift)
-            y, mean = style.number(given, extra), style.operand(scaler.target_shift, extra)
             what += ", standardised"
-            working = f"({y} − {mean}) / {style.number(scaler.target_unit)}"
+            working = self._scaling(given, scaler.target_shift, scaler.target_unit)
         return Spelling(what, self._line(f"y{self.k}{self.i}", "", working))
 
     def score(self) -> Spelling:
@@ -233,6 +235,11 @@ class _Speller:
         line = self._line(name, "" if rule == name else rule, working)
         sources = target, target._replace(matrix=predictions)
         return Spelling(what + self.for_class + self.in_row, line, sources)
+
+    def _scaling(self, given: float, shift: float, unit: float) -> str:
+        style, extra = self.style, cancelled_digits(given, given - shift)
+        moved = f"({style.number(given, extra)} − {style.operand(shift, extra)})"
+        return f"{moved if shift else style.number(given)} / {style.number(unit)}"
 
     def _activation_working(self, template: str, extra: int = 0) -> str:
         rows, number = self._rows([self.example], self.layer), self.style.number

@@ -124,6 +124,8 @@ class Boundary(ColumnPicture):
     def note(self, state: State) -> str:
         if not state.parameters(state.results.trace).any():
             return "No boundary yet: every weight is 0"
+        if state.phase_name == "Error":
+            return "A larger red circle is a larger error"
         return super().note(state)
 
     def _paint_errors(self, canvas: Canvas, theta: Floats) -> None:

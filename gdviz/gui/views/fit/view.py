@@ -26,6 +26,7 @@ from gdviz.gui.views.fit.readings import chances_legend, precision_and_recall, r
 from gdviz.gui.views.fit.threshold import ABOUT, USUAL
 from gdviz.maths.models import Task
 
+MAX_RINGS = 64
 MAX_IN_LEGEND = 11  # entries of the key in a figure; beyond that, the picture's own names must do
 EQUATION = "The model at this iteration, in the file's units."
 QUALITY = "How good the model is at this iteration. Its equation is too long to show."
@@ -44,7 +45,7 @@ class FitView(View):
         self._last_frame = LastSeen()
         self._last_space = LastSeen()
         self._last_line = LastSeen()
-        self._note = KeptLabels()
+        self._notes = KeptLabels(), KeptLabels()
         self._key = Key()
         self.tools = [self._key]
         self._gestures = Gestures(self)
@@ -145,9 +146,7 @@ class FitView(View):
         if picture is None:
             return
         trace, t = state.results.trace, state.selected_t
-        if (batch := trace.plan.batch_rows(t)) is not None:
-            for place in picture.places(batch[:64], trace.path[t]):
-                canvas.marker(place, None, state.colour, 6)
+        batch_note = self._paint_batch(canvas, picture)
         self._paint_threshold(canvas, picture, trace.path[t])  # first, so that names keep off it
         picture.paint_live(canvas, state)
         if (example := picture.design.example_at(state.row)) is not None:
@@ -157,10 +156,22 @@ class FitView(View):
         if self.for_export:
             self._paint_legend(canvas, picture)
         self._paint_chances(canvas, picture, trace.path[t])
-        if note := picture.note(state):
-            self._note.paint(canvas, partial(self._place_note, note), note, picture, state.drawn)
+        for kept, note in zip(self._notes, (picture.note(state), batch_note), strict=True):
+            if note:
+                kept.paint(canvas, partial(self._place_note, note), note, picture, state.drawn)
         if hint := self._gestures.hint:
             canvas.label_in_corner(hint)
+
+    def _paint_batch(self, canvas: Canvas, picture: Picture) -> str:
+        """Returns what the rings mean."""
+        trace, t = self.state.results.trace, self.state.selected_t
+        if (batch := trace.plan.batch_rows(t)) is None:
+            return ""
+        rings = picture.places(batch[:MAX_RINGS], trace.path[t])
+        for place in rings:
+            canvas.marker(place, None, self.state.colour, 6)
+        some = f"{MAX_RINGS} rows of " if len(batch) > MAX_RINGS else ""
+        return f"Rings: {some}this step's batch" if len(rings) else ""
 
     def _place_note(self, note: str, canvas: Canvas) -> None:
         canvas.name_in_room(note, self.theme.muted, self.view.pixels(self.places()))
