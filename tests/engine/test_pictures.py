@@ -71,6 +71,18 @@ def test_tuning_finds_the_textbook_rate():
     assert best == pytest.approx(2 / (low + high), rel=0.08)
 
 
+def test_a_slow_sweep_begins_coarsely_and_tuning_ends_near_the_same_rate(monkeypatch):
+    result = gdviz.fit(example="homes", lr=0.01)
+    (whole,) = sweep_rates(result.trace.plan)
+    monkeypatch.setattr("gdviz.engine.sweeps.rates.SLOW_WORK", 0)
+    coarse, fine = sweep_rates(result.trace.plan)
+    np.testing.assert_array_equal(fine.costs, whole.costs)
+    assert len(coarse.rates) == 16 and coarse.costs[0] == pytest.approx(whole.costs[0])
+    assert [one.costs.shape for one in sweep_momentum(result.trace.plan)] == [(6, 6), (48, 48)]
+    best = tuned(result.experiment, (result.trace,)).run.method.lr
+    assert best == pytest.approx(whole.rates[whole.best], rel=0.25)
+
+
 def test_a_swarm_finds_the_four_basins_of_himmelblau():
     trace = gdviz.fit(function="himmelblau", lr=0.005).trace
     *_, swarm = flow(trace.plan, plane_for(trace, Viewing()), np.array([[-5, -5], [5, 5.0]]), 400)

@@ -76,12 +76,14 @@ def delete(window):
         vars(part).clear()
 
 
-def is_quiet(window):
+def under_way(window):
+    """What the window still waits for, if anything."""
     state = window.store.state
-    waiting = not state.results.finished and state.cursor > state.results.last
-    if waiting or not state.settled or not (state.results.tried or state.dragging):
-        return False
-    return not any(job.busy for job in window.findChildren(Job))
+    if not state.settled or (not state.results.finished and state.cursor > state.results.last):
+        return "the run"
+    if not (state.results.tried or state.dragging):
+        return "the remedies"
+    return [job.parent() for job in window.findChildren(Job) if job.busy]
 
 
 @pytest.fixture
@@ -90,9 +92,9 @@ def settle(qtbot):
 
     def wait(window):
         began = time.perf_counter()
-        while not is_quiet(window):
+        while work := under_way(window):
             waited = time.perf_counter() - began
-            assert waited < 60, window.store.state.experiment
+            assert waited < 60, (work, window.store.state.experiment)
             qtbot.wait(min(2 + round(100 * waited), 30))  # each look takes a millisecond
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         return window.store.state

@@ -80,3 +80,11 @@ def test_a_fault_in_the_worker_is_raised_and_the_window_goes_on(window, monkeypa
     assert [kind for kind, _, _ in raised] == [ZeroDivisionError]
     state = enter(window, window.hyperparameters.form.fields["lr"], "0.2")
     assert state.results.trace.plan.segment.lr == 0.2
+
+
+def test_an_edit_cancels_tuning(window, settle):
+    window.commands["tune"].trigger()
+    assert window.store.state.task
+    window.store.edit(lambda experiment: experiment.with_method(lr=0.01))
+    assert window.store.state.task is None
+    assert settle(window).experiment.run.method.lr == 0.01

@@ -22,6 +22,9 @@ LONGEST_TUNING = 1000
 FIRST_WORK = 8e8  # of a sweep on a sample: a fifth of a second
 WORTH_SAMPLING = 4  # times as many rows as the sample has
 MIN_SAMPLE = 200  # rows
+SLOW_WORK = 1e10  # of a sweep, from which a coarse one comes first if no sample can
+FEW_RATES, SMALL_MAP_SIDE = 16, 6
+BETWEEN_FEW = np.geomspace(0.6, 1 / 0.6, 5)  # times the best of few rates
 NEAR_BEST = np.geomspace(0.6, 1.15, 6)  # times a sample's best rate, which may be a little too bold
 
 
@@ -44,10 +47,10 @@ class RateSweep:
 def sweep_rates(plan: RunPlan) -> Iterator[RateSweep]:
     """The final cost at 200 rates around those that suit the plan's optimizer.
 
-    On long data, a sweep on a sample comes first.
+    If that is slow, a sweep on a sample or at fewer rates comes first.
     """
-    rates = _rates(plan, RATES)
-    for one in _stages(plan, RATES):
+    for one, is_coarse in _stages(plan, RATES):
+        rates = _rates(plan, FEW_RATES if is_coarse else RATES)
         yield RateSweep(rates, None, *_run(one, rates, _length(one)), _sample_of(one, plan))
 
 
@@ -57,19 +60,21 @@ def sweep_momentum(plan: RunPlan) -> Iterator[RateSweep]:
         method = plan.segment.method.changed(optimizer="momentum")
         segment = replace(plan.segment, method=method, since=plan.segment.first)
         plan, name = replace(plan, segments=(*plan.segments[:-1], segment)), "beta"
-    rates, momenta = _rates(plan, MAP_SIDE), np.linspace(0, 0.99, MAP_SIDE)
-    rate, momentum = np.meshgrid(rates, momenta)
-    for one in _stages(plan, rate.size):
+    for one, is_coarse in _stages(plan, MAP_SIDE**2):
+        side = SMALL_MAP_SIDE if is_coarse else MAP_SIDE
+        rates, momenta = _rates(plan, side), np.linspace(0, 0.99, side)
+        rate, momentum = np.meshgrid(rates, momenta)
         found = _run(one, rate, _length(one), **{name: momentum.reshape(-1, 1)})
         yield RateSweep(rates, momenta, *found, _sample_of(one, plan))
 
 
-def _stages(plan: RunPlan, members: int) -> list[RunPlan]:
-    work = FIRST_WORK / (members * (_length(plan) + 1))
-    rows = sample_size(plan, work, MIN_SAMPLE)
-    if rows is None or WORTH_SAMPLING * rows > plan.landscape.rows or plan.segment.batch_size:
-        return [plan]
-    return [on_a_sample(plan, work, MIN_SAMPLE), plan]
+def _stages(plan: RunPlan, members: int) -> list[tuple[RunPlan, bool]]:
+    """What to sweep in turn, and whether coarsely."""
+    steps = members * (_length(plan) + 1)
+    rows = sample_size(plan, FIRST_WORK / steps, MIN_SAMPLE)
+    if rows and WORTH_SAMPLING * rows <= plan.landscape.rows and not plan.segment.batch_size:
+        return [(on_a_sample(plan, FIRST_WORK / steps, MIN_SAMPLE), False), (plan, False)]
+    return [(plan, True), (plan, False)] if steps * plan.work > SLOW_WORK else [(plan, False)]
 
 
 def _sample_of(stage: RunPlan, plan: RunPlan) -> int | None:
@@ -98,11 +103,12 @@ def tuned(experiment: Experiment, traces: tuple[Trace, ...]) -> Experiment:
 
 
 def _tuning(plan: RunPlan) -> RateSweep:
-    """A sample only narrows the choice. All the rows decide."""
+    """A sample or a coarse sweep only narrows the choice. All the rows decide."""
     sweep = next(sweep_rates(plan))
-    if sweep.sample is None:
+    if sweep.sample is None and len(sweep.rates) == RATES:
         return sweep
-    rates = np.array([round_down(rate, 3) for rate in sweep.rates[sweep.best] * NEAR_BEST])
+    near = NEAR_BEST if sweep.sample else BETWEEN_FEW
+    rates = np.array([round_down(rate, 3) for rate in sweep.rates[sweep.best] * near])
     enough = int(min(2 * sweep.arrivals.min() + 10, sweep.iterations))
     return RateSweep(rates, None, *_run(plan, rates, enough))
 
@@ -125,6 +131,7 @@ def _run(
 ) -> tuple[Floats, int, Floats]:
     landscape, start = plan.landscape, plan.start
     plan.require_room(rates.size)
+    report(0)
     arrivals = np.full(rates.size, np.inf)
     for now in descend_at_rates(plan, landscape.objective, rates, _looks(total), **settings):
         report(now.t / (total + 1))

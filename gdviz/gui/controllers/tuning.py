@@ -1,5 +1,7 @@
 """Run > Tune every rate."""
 
+from functools import partial
+
 from gdviz.common.numbers import show
 from gdviz.engine.experiment.experiment import Experiment
 from gdviz.engine.experiment.naming import titles
@@ -13,12 +15,10 @@ def tune(store: Store) -> None:
     results = store.state.results
 
     def adopt(best: Experiment) -> None:
-        if store.state.experiment is results.experiment:
-            store.edit(lambda _: best)
-            named = zip(titles(results.experiment), best.runs, strict=True)
-            rates = (f"“{title}” now has α = {show(run.method.lr)}" for title, run in named)
-            store.set(message=Message("Tuned", ", ".join(rates) + ".", tone=""))
+        store.edit(lambda _: best)
+        named = zip(titles(results.experiment), best.runs, strict=True)
+        rates = (f"“{title}” now has α = {show(run.method.lr)}" for title, run in named)
+        store.set(message=Message("Tuned", ", ".join(rates) + ".", tone=""))
 
-    store.begin(
-        Task("Tuning each run's rate", lambda: tuned(results.experiment, results.traces), adopt)
-    )
+    work = partial(tuned, results.experiment, results.traces)
+    store.begin(Task("Tuning each run's rate", work, adopt, only_for=results.experiment))

@@ -66,6 +66,7 @@ class Task:
     work: Callable[[], Any]
     then: Callable[[Any], None]
     on_error: Callable[[InputError], None] | None = None  # after the error has been shown
+    only_for: Experiment | None = None  # an edit makes its result useless, and so cancels it
 
 
 @dataclass(frozen=True, eq=False)

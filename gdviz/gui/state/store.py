@@ -129,6 +129,8 @@ class Store(QObject):
         return Moment(state.experiment, state.origin, state.bookmark, state.maximised)
 
     def _publish(self, state: State) -> None:
+        if state.task and state.task.only_for and state.task.only_for is not state.experiment:
+            state = replace(state, task=None)
         self.state = state = self.curtain.drawn_over(state)
         claim()
         self.changed.emit(state)
