@@ -30,7 +30,7 @@ class ModelCost(Objective):
     penalty: Penalty = NO_PENALTY
     sparse: ClassVar[bool] = False  # whether `gram` is far quicker than a product with X
 
-    @cached_property
+    @property
     def size(self) -> int:  # type: ignore[override]
         return self.network.size
 
@@ -101,8 +101,12 @@ class ModelCost(Objective):
 
     def subset(self, rows: Indices | slice) -> Self:
         """The mean loss of some examples, under the whole set's penalty."""
-        Y = self.Y[rows]
-        return type(self)(self.network, self.loss, self.X[:, rows], Y, len(Y), self.penalty)
+        return type(self)(self.network, self.loss, *self._examples(rows), self.penalty)
+
+    def _examples(self, rows: Indices | slice) -> tuple[Floats, Floats, int]:
+        """Their X, Y and m. `take` is twice as quick as indexing."""
+        X = self.X[:, rows] if isinstance(rows, slice) else self.X.take(rows, axis=1)
+        return X, self.Y[rows], X.shape[1]
 
     def parts(self) -> Iterator[Self]:
         """Some rows at a time: all their scores at once could take more memory than the data."""

@@ -161,3 +161,28 @@ def test_a_swarm_on_a_sample_ends_on_the_true_optimum_and_stops_there(long_run):
     *_, swarm = flow(trace.plan, plane, corners, 2500)
     assert swarm.sample < 1000 and len(swarm.places) < 150 and not swarm.fates.any()
     assert np.abs(swarm.at(1000) - trace.optimum.theta).max() < 1e-4
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_each_batch_has_its_own_cost(k):
+    """The last batch of an epoch is shorter."""
+    X, y = classes(50, 2, k)
+    model = "logistic" if k == 2 else "softmax"
+    trace = gdviz.fit(X, y, model=model, scale="none", batch_size=16, l2=2, iterations=9).trace
+    for t, theta in enumerate(trace.path):
+        rows, w = trace.plan.batch_rows(t), theta[: -1 if k == 2 else -k]
+        batch = X[rows], y[rows], theta
+        loss = log_loss(*batch) if k == 2 else softmax_cost(*batch, k)[0]
+        assert trace.batch_costs[t] == pytest.approx(loss + w @ w / 50, rel=1e-13)
+
+
+def test_a_network_with_checkpoints_can_overflow_between_measured_costs(monkeypatch):
+    X, y = classes(3000, 2)
+    options = {"hidden": [3], "activation": "relu", "batch_size": 4, "lr": 0.5, "l2": 13_000}
+    whole = gdviz.fit(X, y, iterations=4000, **options).trace
+    monkeypatch.setattr(measuring, "MAX_WORK", 0)
+    monkeypatch.setattr("gdviz.engine.runs.checkpoints.MAX_FOR_A_RUN", 5000)
+    sparing = gdviz.fit(X, y, iterations=4000, **options).trace
+    assert sparing.checkpointed and sparing.measured is not None and whole.halted == "overflow"
+    assert whole.last - 5 < sparing.last <= whole.last  # sums overflow a little apart
+    np.testing.assert_array_equal(sparing.path[-1], whole.path[sparing.last])

@@ -66,6 +66,9 @@ class EveryIteration:
     def make_room(self, length: int) -> None:
         self.path, self.gradients = longer(self.path, length), longer(self.gradients, length)
 
+    def go_on(self) -> None:
+        """The run will not end before its last iteration so far."""
+
     def add(self, made: list[Iteration], thetas: Floats) -> None:
         new = slice(made[0].t, made[-1].t + 1)
         self.path[new] = thetas
@@ -87,9 +90,12 @@ class SomeIterations:
     def make_room(self, length: int) -> None:
         """There always is."""
 
+    def go_on(self) -> None:
+        self._latest = dict(list(self._latest.items())[-1:])
+
     def add(self, made: list[Iteration], thetas: Floats) -> None:
-        self._latest = {now.t: now for now in (*list(self._latest.values())[-1:], *made)}
         for now in made:
+            self._latest[now.t] = now
             self._checkpoints.offer(now)
 
     def first(self, length: int) -> tuple[Replayed, Replayed, Mapping[int, Memory]]:

@@ -19,6 +19,7 @@ from gdviz.maths.iteration import Iteration
 from gdviz.maths.objective import Objective
 from gdviz.maths.optimum.answer import NoOptimum, Optimum
 from gdviz.maths.schedules import SCHEDULES
+from gdviz.maths.speed.batch_costs import batch_costs
 
 # The bounds on a run with no set length: some seconds of work, and a few hundred megabytes.
 MAX_UNASKED = 100_000
@@ -84,7 +85,8 @@ class _Recorder:
         self.asked: dict[int, Costs] = {}
         work = plan.work if self.measured is None else plan.step_work
         # Fixed in advance, not by the clock, so that the same run rounds the same way.
-        self.chunk = int(np.clip(1e7 / work, 1, 32 if plan.segment.batch_size else 128))
+        most = 32 if plan.segment.batch_size and self.measured is None else 128
+        self.chunk = int(np.clip(1e7 / work, 1, most))
         self.kept = keeper_for(plan, self.planned, self.most)
         self.costs = np.empty(self.planned + 1)
         self.own_costs = np.empty_like(self.costs)
@@ -116,14 +118,19 @@ class _Recorder:
         new = slice(self.filled, min(stop, self.planned + 1))
         if new.stop > len(self.costs):
             self._make_room(min(4 * new.stop, self.most + 1))
-        made: list[Iteration] = []
-        for part in blocks(new.stop - new.start, self.chunk):
-            if made:
+        self.kept.go_on()
+        thetas = np.empty((new.stop - new.start, len(self.start)))
+        for part in blocks(len(thetas), self.chunk):
+            if part.start:
                 pause.get()()
-            made += islice(self.walk, part.stop - part.start)
-        thetas = np.concatenate([now.theta for now in made]).reshape(len(made), -1)
-        self.kept.add(made, thetas)
-        self._record_costs(new, made, thetas)
+            made = list(islice(self.walk, part.stop - part.start))
+            self._keep(made, thetas[part])
+        if made[0].cost is not None and not self.plan.batched:
+            self.costs[new] = self.own_costs[new]
+        else:
+            self._measure(self.landscape.objective, self.costs, new, thetas)
+        if self.landscape.validation and self.validation_costs is not None:
+            self._measure(self.landscape.validation, self.validation_costs, new, thetas)
         self.seconds += time.perf_counter() - began
         self._keep_finite(new, thetas)
         if self.plan.iterations is None:
@@ -149,17 +156,15 @@ class _Recorder:
         if self.validation_costs is not None:
             self.validation_costs = longer(self.validation_costs, length)
 
-    def _record_costs(self, new: slice, made: list[Iteration], thetas: Floats) -> None:
-        if made[0].cost is not None or self.plan.batched:
-            self.own_costs[new] = [
-                now.objective.cost(now.theta) if now.cost is None else now.cost for now in made
-            ]
-        if made[0].cost is not None and not self.plan.batched:
-            self.costs[new] = self.own_costs[new]
-        else:
-            self._measure(self.landscape.objective, self.costs, new, thetas)
-        if self.landscape.validation and self.validation_costs is not None:
-            self._measure(self.landscape.validation, self.validation_costs, new, thetas)
+    def _keep(self, made: list[Iteration], thetas: Floats) -> None:
+        """Fills `thetas`."""
+        np.concatenate([now.theta for now in made], out=thetas.reshape(-1))
+        self.kept.add(made, thetas)
+        times = slice(made[0].t, made[-1].t + 1)
+        if self.plan.batched:
+            self.own_costs[times] = batch_costs(made, thetas)
+        elif made[0].cost is not None:
+            self.own_costs[times] = [now.cost for now in made]
 
     def _measure(self, objective: Objective, costs: Floats, new: slice, thetas: Floats) -> None:
         if self.measured is None or len(thetas) == 1:

@@ -19,10 +19,12 @@ def block_rows(outputs: int) -> int:
 
 
 def sum_in_blocks(
-    share: Callable[[Floats, slice], Floats], points: Floats, examples: int, outputs: int
+    share: Callable[[Floats, slice], Floats], points: Floats, examples: int, room: int
 ) -> Floats:
-    """`share(some points, some examples)` summed over all the examples, for each of the points."""
-    room = block_rows(outputs)
+    """`share(some points, some examples)` summed over all the examples, for each of the points.
+
+    A block has `room` for that many pairs of a point and an example.
+    """
     parts = blocks(examples, max(room // len(points), room // 16))
     groups = blocks(len(points), room // parts[0].stop)
     sums = parallel_map(share, [(points[group], rows) for group in groups for rows in parts])

@@ -14,13 +14,14 @@ from gdviz.common.arrays import Floats, Indices
 from gdviz.maths.losses import Loss, loss_class
 from gdviz.maths.models import CAP, MODELS, Task
 from gdviz.maths.network import Network
-from gdviz.maths.speed.blocks import sum_in_blocks
+from gdviz.maths.speed.blocks import block_rows, sum_in_blocks
 from gdviz.maths.speed.fast_cost import FastCost
 from gdviz.maths.speed.softplus import log1p_total
 
 MIN_ROWS = 5000  # for each class
 MAX_COPIED = 32_000_000  # numbers
 MAX_CLASSES = 50
+NARROW = 8  # rows of X
 
 
 @dataclass(eq=False)
@@ -73,8 +74,10 @@ class ByClassCost(FastCost):
     def _total(self, theta: Floats, *, slopes: bool) -> Floats:
         """The mean loss and, with `slopes`, its gradient by [W b]."""
         W = self.network.to_matrix(theta.reshape(-1, self.size))
+        # With short calls, the threads would spend their time queueing for the interpreter.
+        room = block_rows(self.network.outputs) * (2 if len(self.X) <= NARROW else 1)
         sums = [
-            sum_in_blocks(partial(self._share, k, slopes), W, X.shape[1], self.network.outputs)
+            sum_in_blocks(partial(self._share, k, slopes), W, X.shape[1], room)
             for k, X in enumerate(self._sorted.classes)
             if X.size
         ]

@@ -1,6 +1,7 @@
 """A model's cost, by the quickest way that gives the same numbers."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gdviz.maths import descent
 from gdviz.maths.losses import Loss
 from gdviz.maths.model_cost import ModelCost, Share
 from gdviz.maths.network import Layer, Network
-from gdviz.maths.speed.blocks import BLOCK, sum_in_blocks
+from gdviz.maths.speed.blocks import BLOCK, block_rows, sum_in_blocks
 from gdviz.maths.speed.qr import compress
 from gdviz.maths.speed.sketch import sketch
 
@@ -27,11 +28,16 @@ class OneRow(Network):
         return layers[0][0]
 
 
+@cache
+def _one_row(size: int, dot: Callable[[Floats, Floats], Floats]) -> OneRow:
+    return OneRow((size, 1), bias=False, dot=dot)
+
+
 class FastCost(ModelCost):
     @cached_property
     def _passes(self) -> tuple[Network, Floats]:
         if self.network.sizes[1:] == (1,):
-            return OneRow((self.size, 1), bias=False), self.X
+            return _one_row(self.size, np.matmul), self.X
         return self.network, self.X[: self.network.inputs]
 
     @cached_property
@@ -47,19 +53,18 @@ class FastCost(ModelCost):
             lambda points, rows: share(points, X[:, rows], Y[rows]),
             theta.reshape(-1, self.size),
             len(Y),
-            max(self.network.sizes[1:]),
+            block_rows(max(self.network.sizes[1:])),
         )
         return sums.reshape(*theta.shape[:-1], -1)
 
     @cached_property
     def _small(self) -> Network | None:
         """On a small problem, the time goes into calls. `dot` is a quicker one than `@`."""
-        network = self._passes[0]
-        suits = isinstance(network, OneRow) and self.X.flags.forc and self.work < COSTLY
-        return OneRow(network.sizes, bias=False, dot=np.ndarray.dot) if suits else None
+        suits = self.network.sizes[1:] == (1,) and self.X.flags.forc and self.work < COSTLY
+        return _one_row(self.size, np.ndarray.dot) if suits else None
 
     def evaluate(self, theta: Floats) -> tuple[Floats | None, Floats]:
-        if self._small and theta.size <= self._one_block:
+        if self._small and (theta.ndim == 1 or theta.size <= self._one_block):
             g = descent.gradient(self._small, self.loss, theta, self.X, self.Y, self._m)
             return None, g if self.penalty.l2 is None else g + self.penalty.gradient(theta)
         return (
@@ -68,8 +73,7 @@ class FastCost(ModelCost):
 
     def plain_subset(self, rows: Indices | slice) -> "FastCost":
         """For a subclass that rearranges its rows. Those used only once are not worth that."""
-        Y = self.Y[rows]
-        return FastCost(self.network, self.loss, self.X[:, rows], Y, len(Y), self.penalty)
+        return FastCost(self.network, self.loss, *self._examples(rows), self.penalty)
 
     def compressed(self) -> "FastCost":
         X, Y = compress(self.X, self.Y)

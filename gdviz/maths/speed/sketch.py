@@ -6,7 +6,7 @@ from gdviz.common.arrays import Floats, blocks
 from gdviz.common.progress import report
 from gdviz.maths.model_cost import ModelCost
 from gdviz.maths.penalty import Penalty
-from gdviz.maths.speed.blocks import BLOCK, sum_in_blocks
+from gdviz.maths.speed.blocks import BLOCK, block_rows, sum_in_blocks
 from gdviz.maths.speed.qr import compress
 
 
@@ -28,7 +28,9 @@ def sketch(cost: ModelCost, frame: Floats, weights: Floats) -> Floats:
     costs = np.empty(len(weights))
     for part in blocks(len(weights), 500 * BLOCK // (len(Y) * outputs)):
         report(part.start / len(weights))
-        costs[part] = sum_in_blocks(share, weights[part].astype(precision), len(Y), outputs)
+        costs[part] = sum_in_blocks(
+            share, weights[part].astype(precision), len(Y), block_rows(outputs)
+        )
     return costs / cost.m + sketch_penalty(cost.penalty, frame, weights)
 
 
