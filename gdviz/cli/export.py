@@ -30,8 +30,9 @@ from gdviz.maths.speed.threads import single_threaded_blas
 @click.option(
     "--view",
     metavar="NAME",
-    help="A figure's: contour (the default), surface, bars, sweep, fit, images, cost, weights, "
-    "slope, loss, or window for the two pictures over the cost curve (the default for .html). "
+    help="A figure's: contour (the default), surface, parabola, bars, sweep, fit, images, "
+    "mistakes, network, layers, cost, weights, slope, loss, or window for the two pictures over "
+    "the cost curve (the default for .html). "
     "A worksheet: step, or step-answers. A table's: history (the default), "
     "predictions, or plane for the path on the contour.",
 )

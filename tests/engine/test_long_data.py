@@ -1,6 +1,7 @@
 """What is done differently on many rows gives the numbers of the plain formulas."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -186,3 +187,12 @@ def test_a_network_with_checkpoints_can_overflow_between_measured_costs(monkeypa
     assert sparing.checkpointed and sparing.measured is not None and whole.halted == "overflow"
     assert whole.last - 5 < sparing.last <= whole.last  # sums overflow a little apart
     np.testing.assert_array_equal(sparing.path[-1], whole.path[sparing.last])
+
+
+def test_a_remedy_tried_on_a_sample_names_no_cost_of_that_sample(monkeypatch):
+    monkeypatch.setattr("gdviz.engine.analysis.findings.trials.SAMPLED_WORK", 0)
+    (noisy,) = gdviz.fit(
+        *classes(9000, 2), batch_size=8, iterations=3000, optimizer="adam", l2=1
+    ).findings
+    gap = re.search(r"some of the rows, the run is (\S+) above its min", noisy.remedy.promise)
+    assert noisy.code == "noise-floor" and float(gap[1]) < 0.002

@@ -12,6 +12,7 @@ from gdviz.engine.experiment.editing import branch_run
 from gdviz.engine.experiment.opening import open_experiment
 from gdviz.engine.export.script import regression
 from gdviz.engine.export.script.program import script_for
+from gdviz.engine.export.script.quoting import quoted_class
 from gdviz.engine.result import solve
 from gdviz.maths.functions.named import FUNCTIONS
 from gdviz.maths.optimizers import OPTIMIZERS, Optimizer
@@ -127,3 +128,15 @@ def test_too_much_data_is_refused(monkeypatch):
     monkeypatch.setattr(regression, "MAX_VALUES", 10)
     with pytest.raises(InputError, match="up to 10 values; this has 80"):
         script_for(solve(open_experiment(example="homes")).trace)
+
+
+class Wide:
+    width = 4.0
+
+    def value(self, Z, Y):
+        return (Z - Y) ** 2 / self.width
+
+
+def test_a_new_loss_can_keep_a_constant_in_its_class():
+    exec("\n".join(quoted_class(Wide(), "Loss", ["value"])), names := {})
+    assert names["Loss"]().value(7, 1) == 9

@@ -26,6 +26,7 @@ from gdviz.gui.panels.step.spelling import spell
 from gdviz.maths.by_hand import forms_for, parameters_for
 from gdviz.maths.models import MODELS, Task
 from gdviz.maths.optimizers import OPTIMIZERS
+from gdviz.maths.schedules import SCHEDULES
 from gdviz.teaching.notation import NOTATIONS, Style
 from tests.gui.cases import EVERY_LOSS, EVERY_PAGE, named
 
@@ -233,3 +234,10 @@ def test_every_view_paints_and_every_way_in_agrees(
     assert json.loads(capsys.readouterr().out.splitlines()[-1]) == expected.to_json()
     last = gdviz.load(tmp_path / "p.csv").columns[-1].values
     assert last == pytest.approx(np.atleast_2d(fit(options, iterations=7).predict(X).T)[-1])
+
+
+def test_settings_that_share_a_row_of_the_form_share_its_words():
+    words = {}
+    for owner in (*OPTIMIZERS.values(), *SCHEDULES.values()):
+        for one in owner.settings:
+            assert words.setdefault(one.name, (one.label, one.help)) == (one.label, one.help)

@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -8,6 +9,7 @@ from PIL import Image, ImageColor, ImageSequence
 from PySide6.QtGui import QGuiApplication
 
 import gdviz
+from gdviz.cli.export import export
 from gdviz.engine.experiment.comparisons import compared
 from gdviz.engine.experiment.editing import add_run
 from gdviz.engine.experiment.opening import open_experiment
@@ -19,6 +21,7 @@ from gdviz.gui.export import dialog as exporting
 from gdviz.gui.export.figure import PAGES, Figure, views_in
 from gdviz.gui.export.files import export_figure
 from gdviz.gui.export.formats import FRAME_MS, frame_iterations, pace_of
+from gdviz.gui.layout.pages import VIEWS
 from gdviz.gui.plotting.tiles import dark_to_light
 from gdviz.gui.state.state import State
 from tests.gui.alone import exported, finished, state_of
@@ -268,3 +271,8 @@ def test_a_figure_outlives_a_change_to_or_from_side_by_side(launch, settle, qapp
         assert settle(window).side_by_side != before.side_by_side
         for _ in export_figure(tmp_path / "a.png", before, "window", (320, 200), window.page):
             qapp.processEvents()
+
+
+def test_the_help_names_every_view():
+    (option,) = (one for one in export.params if one.name == "view")
+    assert {page.name for page in VIEWS} <= set(re.findall(r"\w+", option.help))

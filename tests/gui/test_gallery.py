@@ -96,10 +96,11 @@ def test_the_keyboard_reaches_a_card_and_shows_its_credit(window, gallery, qtbot
         for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right):
             qtbot.keyClick(shown.focusWidget(), key)
         card = shown.focusWidget()
-        assert card.title == "Longley's economy" and "Longley, 1967" in shown.credit.text()
+        (example,) = (one for one in examples().values() if one.title == card.title)
+        assert example is not examples()["homes"] and example.credit in shown.credit.text()
         assert card.visibleRegion().contains(card.rect().bottomRight() - QPoint(1, 1))
         qtbot.keyClick(card, last)
-        qtbot.waitUntil(lambda: window.store.state.name == "Longley's economy")
+        qtbot.waitUntil(lambda title=example.title: window.store.state.name == title)
         assert not window.store.state.playing
         window.store.undo()
 

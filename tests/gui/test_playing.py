@@ -53,3 +53,10 @@ def test_play_is_not_paced_by_a_clock_that_is_coarse_on_windows(window, qtbot, m
     monkeypatch.setattr("time.monotonic", lambda: 0.0)
     window.commands["play"].trigger()
     qtbot.waitUntil(lambda: window.store.state.t > 0)
+
+
+def test_a_swarm_that_is_released_at_the_end_is_seen_from_its_start(window, settle):
+    window.player.go_to_end()
+    assert settle(window).t > 0
+    window.commands["swarm_1024"].trigger()
+    assert settle(window).t == 0

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent
 from gdviz.engine.experiment.editing import with_choices
 from gdviz.engine.saving import load_document, save_document
 from gdviz.gui.dialogs.asking import Answer
+from gdviz.gui.layout.pages import GROUPS
 from tests.programs import samples
 
 WRONG, LINE = samples.changed(samples.LOOPS, "b = b - alpha", "b = b + alpha")
@@ -120,3 +121,12 @@ def test_a_wrong_program_is_compared_under_its_own_convention(window, drop, said
     ours, theirs = said(window, "where b").results.traces
     assert ours.plan.segment.lr == 0.1 and theirs.path[1, 0] == pytest.approx(ours.path[1, 0])
     assert not edits
+
+
+def test_every_tab_of_the_drawer_fits_a_laptop(window, drop, said, settle):
+    drop(window, mine=WRONG)
+    state = said(window, "at step 1, where b")
+    for page in (page for page in GROUPS["drawer"] if page.applies(state)):
+        window.store.show_page(page.name)
+        settle(window)
+        assert window.minimumSizeHint().width() <= 1280, page.name

@@ -263,9 +263,10 @@ def _mixed(trace: Trace, viewing: Viewing, relative: RelativeCost, axes: Axes) -
     if viewing.follow:
         return plane
     path = plane.project(trace.path[landmarks(trace)] - anchor.theta)
+    how = "onto" if trace.measured is None else "near"
     return replace(
         plane,
-        caption=f"{plane.caption}. Each point is moved onto its true cost",
+        caption=f"{plane.caption}. Each point is moved {how} its true cost",
         faithful=True,
         levelling=Levelling(relative, axes.basis, axes.sizes, path, exact=wavers(trace)),
     )

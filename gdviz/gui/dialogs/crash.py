@@ -1,7 +1,6 @@
 """The report of an unexpected error."""
 
 import traceback
-from importlib import metadata
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -13,6 +12,8 @@ from gdviz.gui.widgets.layouts import row
 
 def show_crash(window: QWidget, error: BaseException) -> None:
     """One report at a time: a fault in painting would otherwise raise one a frame."""
+    from importlib import metadata  # slow to import
+
     if window.findChild(Dialog, "crash"):
         return
     details = f"gdviz {metadata.version('gdviz')}\n" + "".join(traceback.format_exception(error))

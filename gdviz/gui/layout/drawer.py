@@ -1,8 +1,10 @@
 """The detail, one click away. It is open while the state names one of its pages."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStyleOptionButton
 
 from gdviz.gui.layout.pages import CHARTS, GROUPS, NUMBERS, presented_tabs
 from gdviz.gui.state.last_seen import LastSeen
@@ -10,9 +12,35 @@ from gdviz.gui.state.presenter import Presenter
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.theme import icon
-from gdviz.gui.widgets.controls import button, described, icon_button
+from gdviz.gui.widgets.controls import described, icon_button, unhover
 from gdviz.gui.widgets.layouts import Card, column, row
 from gdviz.gui.widgets.page_stack import Page, PageStack, asked_page, enlarge_button
+
+MAX_UNCUT = 10  # letters of a title
+MARGINS = 12  # beside a tab's title, by the style sheet
+
+
+class Tab(QPushButton):
+    """In a narrow window, a long title is cut short with an ellipsis."""
+
+    def __init__(self, page: Page, on_click: Callable[[], None]) -> None:
+        super().__init__(page.title)
+        self.setCheckable(True)
+        described(self, page.title, page.about).setProperty("role", "tab")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: on_click())
+        self.clicked.connect(lambda: unhover(self))
+
+    def minimumSizeHint(self) -> QSize:
+        spare = self.text()[6:] if len(self.text()) > MAX_UNCUT else ""
+        return self.sizeHint() - QSize(self.fontMetrics().horizontalAdvance(spare), 0)
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        super().initStyleOption(option)
+        option.text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() - MARGINS
+        )
 
 
 class Drawer(Card, Presenter):
@@ -24,12 +52,7 @@ class Drawer(Card, Presenter):
         self.pages = GROUPS["drawer"]
         self.shown: list[Page] = []
         self._latest = self.pages[0]
-        self.tabs = {
-            page.name: button(page.title, page.about, partial(self.pick, page), "tab")
-            for page in self.pages
-        }
-        for tab in self.tabs.values():
-            tab.setCheckable(True)
+        self.tabs = {page.name: Tab(page, partial(self.pick, page)) for page in self.pages}
         self._enlarge = enlarge_button(store, "drawer", "the drawer")
         self._toggle = icon_button("open_drawer", "Open the drawer", self.toggle)
         stops = self.tabs[self.pages[-1].name], self._enlarge

@@ -174,7 +174,7 @@ def menus(
                     enabled=lambda s: len(s.experiment.runs) > 1),
         ],
         "&Swarm": [
-            Command(f"swarm_{starts}", title, partial(store.set, swarm=starts),
+            Command(f"swarm_{starts}", title, partial(_release_swarm, store, starts),
                     enabled=lambda s: not s.results.trace.landscape.hidden,
                     checked=partial(_swarms, starts))
             for starts, title in SWARMS.items()
@@ -243,6 +243,13 @@ def _show_everything(store: Store) -> None:
         store.set(maximised=None)
     else:
         _toggle_presenting(store)
+
+
+def _release_swarm(store: Store, starts: int) -> None:
+    """At the end of a run, all of them would be hidden under one point."""
+    store.set(swarm=starts)
+    if starts and store.state.t == store.state.results.last:
+        store.set(cursor=0)
 
 
 def _swarms(starts: int, state: State) -> bool:

@@ -76,11 +76,11 @@ def _begin(window: MainWindow, document: Document, then_open: Path | None) -> No
 
 def _resume(window: MainWindow) -> None:
     """The window waits a moment for the earlier work, so that the first example does not flash."""
-    until = time.monotonic() + MAX_HOLD_BACK
+    until = time.perf_counter() + MAX_HOLD_BACK
 
     def show_when_ready() -> None:
         state = window.store.state
-        if (state.settled and not state.task) or time.monotonic() > until:
+        if (state.settled and not state.task) or time.perf_counter() > until:
             window.show()
         else:
             QTimer.singleShot(5, window, show_when_ready)

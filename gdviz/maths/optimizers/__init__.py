@@ -1,6 +1,14 @@
-"""Importing a file of optimizers registers them."""
+"""Every file here is imported, and that registers its optimizers."""
 
-from gdviz.maths.optimizers import first_order, searching
+from importlib import import_module
+from pkgutil import iter_modules
+
 from gdviz.maths.optimizers.base import OPTIMIZERS, Optimizer, optimizer
 
-__all__ = ["OPTIMIZERS", "Optimizer", "first_order", "optimizer", "searching"]
+__all__ = ["OPTIMIZERS", "Optimizer", "optimizer"]
+
+for name in (
+    "first_order",
+    *(module.name for module in iter_modules(__path__)),
+):  # usual ones first
+    import_module(f"{__name__}.{name}")

@@ -153,11 +153,13 @@ class _Trials:
             means.append("an automatic α" if self._sample else f"α = {printed(new.lr)}")
         if old.batch_size and not new.batch_size and "batch_size" not in candidate.states:
             means.append("all the rows in each step")
-        if trial.converges_at is None:
+        after = f"after {count(trace.last, 'iteration')}"
+        if trial.converges_at is None and self._sample and trace.optimum:
+            gap = max(trace.costs[-1] - trace.optimum.cost, 0)  # a sample's J is not the run's
+            outcome = f"is {printed(gap, 2)} above its minimum {after}"
+        elif trial.converges_at is None:
             verb = "ends at" if trace.status else "reaches"
-            outcome = (
-                f"{verb} J = {printed(trace.costs[-1])} after {count(trace.last, 'iteration')}"
-            )
+            outcome = f"{verb} J = {printed(trace.costs[-1])} {after}"
         elif trial.converges_at <= trace.last:
             outcome = f"converges in {count(trial.converges_at, 'iteration')}"
         else:

@@ -58,8 +58,10 @@ def quoted(function: Callable[..., Any], name: str = "") -> list[str]:
 
 
 def quoted_class(instance: object, name: str, methods: Iterable[str]) -> list[str]:
-    """A class with the attributes of `instance` and some of its methods, after all they need."""
+    """A class with some methods of `instance` and the attributes they read, after all they need."""
     functions = [getattr(type(instance), method) for method in methods]
-    attributes = [f"{key} = {value!r}" for key, value in vars(instance).items()]
+    named = (key for one in functions for key in re.findall(r"self\.(\w+)", definition(one)))
+    values = {key: getattr(instance, key) for key in named}
+    attributes = [f"{key} = {value!r}" for key, value in values.items() if not callable(value)]
     body = textwrap.indent("\n\n".join([*attributes, *map(definition, functions)]), "    ")
     return [*(piece for one in functions for piece in helpers(one)), f"class {name}:\n{body}"]

@@ -38,9 +38,6 @@ class ClassCurves(ColumnPicture):
     def of_rows(self, rows: Indices, y: Floats) -> Floats:
         return np.column_stack([self.axes[0].values[rows], self._lanes[y.astype(int)]])
 
-    def grid(self, corners: Floats) -> Floats:
-        return np.linspace(corners[0, 0], corners[1, 0], 140)[None]
-
     def _curves(self, landscape: DataLandscape, theta: Floats) -> list[Floats]:
         chances = landscape.predict(theta, self.grid_matrix(landscape))
         if len(chances) == 1:  # a logistic run on the same two classes

@@ -62,9 +62,6 @@ class Curve(ColumnPicture):
             self._arrival = near[0] if squeezed and len(near) else np.inf
         return self._wide if t < self._arrival else self.corners
 
-    def grid(self, corners: Floats) -> Floats:
-        return np.linspace(corners[0, 0], corners[1, 0], 140)[None]
-
     def _curve(self, landscape: DataLandscape, theta: Floats) -> Floats:
         predicted = landscape.predict(theta, self.grid_matrix(landscape))[-1]
         curve = np.column_stack([self.inputs[0], predicted])

@@ -153,9 +153,9 @@ class ColumnPicture(Picture):
         training = self.design.training
         return self.of_rows(training.rows[examples], training.y[examples])
 
-    @abstractmethod
     def grid(self, corners: Floats) -> Floats:
         """Made-up inputs that cover the view, a row for each input."""
+        return np.linspace(corners[0, 0], corners[1, 0], 140)[None]
 
     def reframed(self, corners: Floats) -> None:
         self.inputs = inputs = self.grid(corners)
