@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -9,11 +10,15 @@ import numpy as np
 from shared import best, data, peak_megabytes, serve
 
 import gdviz
+from gdviz.data.edits import set_values
 from gdviz.engine.analysis.framing import first_view
 from gdviz.engine.analysis.plane import plane_for
 from gdviz.engine.analysis.swarm import flow
+from gdviz.engine.experiment.opening import open_document
 from gdviz.engine.experiment.viewing import Viewing
 from gdviz.engine.runs.recording import finish
+from gdviz.engine.saving.label import Label
+from gdviz.engine.saving.shelf import Shelf
 from gdviz.engine.sweeps.rates import sweep_rates
 from gdviz.maths.speed.threads import single_threaded_blas
 
@@ -68,6 +73,18 @@ def write_csv(path, m, n, decimals):
     polars.DataFrame(np.column_stack([X, y]), orient="row").write_csv(
         path, float_precision=decimals
     )
+
+
+def cell_edit(path):
+    """Seconds and bytes to keep one edited cell for recovery, in the table of a long file."""
+    document = open_document(Path(path))
+    table, shelf = document.experiment.table, Shelf(Path(path).with_name("shelf"))
+    label = Label(table.name, 1, time.time(), unsaved=True, data_path=bytes(document.data_file))
+    shelf.put(document, label, table)
+    began = time.perf_counter()
+    edited = replace(document.experiment, source=set_values(table, 7, {table.columns[0].name: 1}))
+    shelf.put(replace(document, experiment=edited), label, table)
+    return time.perf_counter() - began, sum(one.stat().st_size for one in shelf.folder.iterdir())
 
 
 def load(path, reader):

@@ -5,6 +5,7 @@ Every measurement runs in a new process, on an X server of its own.
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -171,6 +172,8 @@ def loading(folder):
     versus("The same", ours, "numpy.loadtxt", engine("load", path, "numpy")[0])
     versus("The same", ours, "Orange", peer("orange_load", path))
     alone("Its peak memory", f"{peak / 80:.1f} × the matrix")
+    seconds, written = engine("cell_edit", path)
+    alone("Keeping an edit of one of its cells", f"{duration(seconds)}; {written:,} bytes")
     for m, decimals in ((800_000, 4), (800_000, None), (8_000_000, 4)):
         engine("write_csv", other := str(folder / "other.csv"), m, 12, decimals)
         ours, theirs = (
@@ -182,7 +185,7 @@ def loading(folder):
         ("`gdviz fit --example iris`", "fit", "--example", "iris"),
         ("`gdviz fit` on that CSV", "fit", path),
         (
-            "`gdviz export` of all views as PNG",
+            "`gdviz export` of a contour as PNG",
             "export",
             "--example",
             "homes",
@@ -193,6 +196,24 @@ def loading(folder):
         began = time.perf_counter()
         subprocess.run([sys.executable, "-m", "gdviz", *arguments], check=True, capture_output=True)
         alone(what, duration(time.perf_counter() - began))
+
+
+def programs(folder):
+    """`gdviz check --code` on the tests' own program: as it is, with one slip, and 30 of both."""
+    right = runpy.run_path(HERE.parent / "tests" / "programs" / "samples.py")["LOOPS"]
+    texts = right, right.replace("b = b - alpha", "b = b + alpha")
+    (students := folder / "class").mkdir()
+    for k in range(30):
+        (students / f"{k}.py").write_text(f"{texts[k % 2]}\nstudent = {k}\n")
+    for what, path in (
+        ("a right program", students / "0.py"),
+        ("a program with one slip", students / "1.py"),
+        ("a class of 30, half of them wrong", students),
+    ):
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "gdviz", "check", "--code", path]
+        assert subprocess.run(command, capture_output=True).returncode == (path.stem != "0")
+        alone(f"`gdviz check --code`, {what}", duration(time.perf_counter() - began))
 
 
 def formats(folder):
@@ -245,7 +266,8 @@ def lecture(folder):
 
 
 def main(names):
-    groups = iterations, networks, contours, frames, starting, loading, formats, scale, lecture
+    groups = iterations, networks, contours, frames, starting, loading, programs, formats
+    groups += scale, lecture
     screen = [
         "Xvfb",
         "-displayfd",

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable
-from importlib import metadata
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -58,6 +57,8 @@ def _table(title: str, lines: dict[str, str]) -> str:
 
 
 def show_about(window: QWidget) -> None:
+    from importlib import metadata  # slow to import
+
     dialog = Dialog(window, "About gdviz")
     dialog.fill(
         label(f"gdviz {metadata.version('gdviz')}", "heading"),

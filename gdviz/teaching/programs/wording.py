@@ -60,7 +60,7 @@ def _wrong(source: Source, wrong: list[Part], details: list[str], hint: bool) ->
 
 def _fix_line(fix: Fix, source: Source, hint: bool) -> str:
     place = _place(fix.line, source).replace("line", "Line", 1)
-    return f"{place} has a mistake." if hint else f"{place}: {fix.change}: {fix.why}."
+    return f"{place} has a mistake." if hint else f"{place}: {fix.change}. Reason: {fix.why}."
 
 
 def _part_line(part: Part, source: Source) -> str:

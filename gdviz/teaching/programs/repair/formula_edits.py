@@ -144,7 +144,7 @@ def _as_a_whole(op: ast.operator, first: bool) -> str:
     if isinstance(op, ast.Add | ast.Sub):
         return "{0} must be computed first"
     verb = VERBS.get(type(op), "combined with")
-    return f"{{0}} is {verb} {{1}} as a whole" if first else f"{{1}} is {verb} the whole of {{0}}"
+    return f"all of {{0}} must be {verb} {{1}}" if first else f"{{1}} must be {verb} all of {{0}}"
 
 
 def _of_operator(node: ast.BinOp, edit: Maker) -> Iterator[Edit]:
