@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
+from shiboken6 import isValid
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 
 from gdviz.engine.experiment.editing import with_choices
+from gdviz.gui.panels.presenting import PresentingControls
 from gdviz.gui.widgets.inputs import Choice
 from tests.gui.alone import edit, finished, page_alone
 
@@ -129,3 +131,33 @@ def test_thousands_of_features_are_found_by_name_or_pasted(opened, qtbot):
     assert float(panel.answer.text()) == pytest.approx(wide[4] @ w + b, rel=1e-5)
     qtbot.keyClicks(panel.search, "1199")
     assert [float(field.text()) for field in panel.form.inputs.values()] == [wide[4, 1198]]
+
+
+def half_typed_while_presenting(window, settle, qtbot):
+    window.store.show_page("predict")
+    window.commands["present"].trigger()
+    settle(window)
+    field = window.findChild(PresentingControls).form.fields["lr"]
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, "0.1")
+    return field
+
+
+def test_a_field_outlives_the_event_in_which_its_form_is_rebuilt(window, settle, qtbot):
+    """Qt crashes if the field that is taking the keyboard is deleted."""
+    half_typed_while_presenting(window, settle, qtbot)
+    old = next(iter(window.page("predict").form.inputs.values()))
+    window.commands["present"].trigger()
+    assert isValid(old) and not old.isVisible()
+    assert settle(window).experiment.run.method.lr == 0.1
+    qtbot.waitUntil(lambda: not isValid(old))
+
+
+def test_escape_takes_back_typing_before_it_ends_presenting(window, settle, qtbot):
+    before = window.store.state.experiment
+    field = half_typed_while_presenting(window, settle, qtbot)
+    qtbot.keyClick(field, Qt.Key.Key_Escape)
+    assert window.store.state.presenting and field.text() == "0.58"
+    qtbot.keyClick(field, Qt.Key.Key_Escape)
+    assert not settle(window).presenting and window.store.state.experiment is before

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLabel
 
 from gdviz.engine.experiment.opening import open_experiment
 from gdviz.engine.result import solve
+from gdviz.gui.dialogs.making import MakeDialog
 from tests.gui.random_use.situations import (
     images,
     lesson,
@@ -42,7 +43,8 @@ def check(window, settle):
     """What is on screen is what a fresh fit of the same experiment gives."""
     window.store.set(playing=False)
     state = settle(window)
-    assert not state.dragging
+    making = any(dialog.isVisible() for dialog in window.findChildren(MakeDialog))
+    assert making or not state.dragging  # all that is tried in that dialog is one drag
     texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
     assert not [text for text in texts if re.search(r"\b(nan|inf|None(?! of))\b", text)]
     whole = window.store.curtain.whole

@@ -38,6 +38,7 @@ from gdviz.gui.state.priority import claim
 from gdviz.gui.state.state import State
 from gdviz.gui.state.store import Store
 from gdviz.gui.theme import apply_theme, icon
+from gdviz.gui.widgets.inputs import Field
 from gdviz.teaching.programs.source import SUFFIXES
 
 ROOMY = QSize(1500, 920)
@@ -143,14 +144,19 @@ class MainWindow(QMainWindow, Presenter):
         if isinstance(event, QFileOpenEvent):
             self._open_soon([Path(event.file())])
             return True
-        # A control reached with Tab keeps its arrow keys; otherwise they drive the run.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            focus = self.focusWidget()
-            tabbed_to = focus and focus.focusPolicy() == Qt.FocusPolicy.TabFocus
-            if tabbed_to and event.key() in _CONTROL_KEYS:
-                event.accept()
-                return True
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and self._focus_keeps(event.key()):
+            event.accept()
+            return True
         return super().event(event)
+
+    def _focus_keeps(self, key: int) -> bool:
+        """Escape first takes back typing. A control reached with Tab keeps its arrow keys."""
+        focus = self.focusWidget()
+        if key == Qt.Key.Key_Escape:
+            return isinstance(focus, Field) and focus.isModified()
+        tabbed_to = focus and focus.focusPolicy() == Qt.FocusPolicy.TabFocus
+        return bool(tabbed_to) and key in _CONTROL_KEYS
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space always plays, so Enter works the control that has the keyboard."""

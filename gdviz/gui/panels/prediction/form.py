@@ -73,6 +73,9 @@ class RowForm(QScrollArea):
         for name_label, made in zip(self._labels, self.inputs.values(), strict=True):
             self._grid.addWidget(name_label)
             self._grid.addWidget(made)
+        if old := self.takeWidget():  # deleted at once, a field that is taking the focus crashes Qt
+            old.setParent(self)
+            old.deleteLater()
         self.setWidget(sheet)
         self.show_values()
         self._arrange()
