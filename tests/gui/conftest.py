@@ -26,6 +26,7 @@ LESS_WORK = {
     "engine.analysis.cost_grid.MAX_WORK": 1e8,
     "engine.analysis.cost_grid.MAX_NETWORK_WORK": 3e7,
     "engine.sweeps.rates.LONGEST_TUNING": 50,
+    "engine.sweeps.rates.MAP_SIDE": 12,
     "teaching.races.loops.LONGEST": 0.005,
     "teaching.races.closed_form.LONGEST": 0.005,
     "data.encoding.MAX_COLUMNS": 300,
