@@ -1,5 +1,7 @@
 from PySide6.QtWidgets import QPushButton
 
+from gdviz.engine.experiment.editing import with_choices
+from gdviz.engine.result import solve
 from gdviz.gui.panels.notice import Notice
 
 
@@ -38,3 +40,14 @@ def test_a_cost_that_still_falls_on_the_log_axis_is_not_called_level(launch):
     creeping, level = launch(example="xor"), launch(example="xor", l2=1.0)
     assert "It still falls a little" in creeping.notice.text.text()
     assert "hardly changes" in level.notice.text.text()
+
+
+def test_a_remedy_is_tried_again_for_a_seed_that_only_it_uses(less_work, launch, settle):
+    window = launch(example="moons", init=0, iterations=60)
+    promises = set()
+    for seed in (1, 2, 3):
+        window.store.edit(lambda e, seed=seed: with_choices(e, init_seed=seed))
+        state = settle(window)
+        assert list(state.results.findings) == solve(state.experiment).findings
+        promises.add(state.results.findings[0].remedy.promise)
+    assert len(promises) > 1

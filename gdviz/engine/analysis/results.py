@@ -15,7 +15,7 @@ from gdviz.engine.analysis.findings.checks import diagnose
 from gdviz.engine.analysis.findings.finding import Finding
 from gdviz.engine.analysis.findings.trials import findings
 from gdviz.engine.analysis.pacing import Pace
-from gdviz.engine.experiment.experiment import Experiment, Run
+from gdviz.engine.experiment.experiment import SETTINGS, Experiment, Run
 from gdviz.engine.experiment.naming import titles
 from gdviz.engine.problems.landscape import Landscape
 from gdviz.engine.runs.plan import RunPlan
@@ -133,6 +133,8 @@ class Descents:
             known.append(descents[-1])
         self.experiment, self._descents = experiment, descents
         self._titles = tuple(titles(experiment))
+        # A setting that does not change this run, such as an unused seed, may change a remedy's.
+        self._settings = [experiment.value(name) for name in SETTINGS if name != "threshold"]
         unsolved = {
             d.trace.landscape: d.trace.plan for d in descents if not d.trace.landscape.solved
         }
@@ -172,7 +174,8 @@ class Descents:
     def results(self) -> RunResults:
         traces = tuple(descent.trace for descent in self._descents)
         selected = traces[self.experiment.selected]
-        milestone = selected.plan, selected.status, selected.solution, selected.last.bit_length()
+        progress = selected.status, selected.solution, selected.last.bit_length()
+        milestone = selected.plan, self._settings, progress
         if self._findings[0] != milestone:
             self._findings, self.tried = (milestone, tuple(diagnose(selected))), False
         return RunResults(self.experiment, traces, self._findings[1], self.tried, self._titles)
