@@ -23,6 +23,7 @@ LESS_WORK = {
     "engine.analysis.results.LOOK_AHEAD": 0.03,
     "engine.analysis.findings.trials.MAX_ITERATIONS": 300,
     "engine.analysis.swarm.MAX_ITERATIONS": 30,
+    "engine.analysis.swarm.MAX_STARTS": 200,
     "engine.analysis.cost_grid.MAX_WORK": 1e8,
     "engine.analysis.cost_grid.MAX_NETWORK_WORK": 3e7,
     "engine.sweeps.rates.LONGEST_TUNING": 50,

@@ -46,7 +46,8 @@ def check(window, settle):
     making = any(dialog.isVisible() for dialog in window.findChildren(MakeDialog))
     assert making or not state.dragging  # all that is tried in that dialog is one drag
     texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
-    assert not [text for text in texts if re.search(r"\b(nan|inf|None(?! of))\b", text)]
+    leaked = r"\b(nan|inf|None(?! of|\. [A-Z]))\b"  # a lesson's sentence may begin with None
+    assert not [text for text in texts if re.search(leaked, text)]
     whole = window.store.curtain.whole
     if whole.trace.status and whole.trace.seconds < 0.05:
         fresh = solve(state.experiment)
